@@ -1,0 +1,7 @@
+//! Read and operate web pages through the ACE protocol.
+
+pub mod cdp;
+mod error;
+
+pub use ace_core::wire;
+pub use error::{Error, Result};
