@@ -2,6 +2,7 @@
 
 pub mod cdp;
 mod error;
+pub mod launch;
 
 pub use ace_core::wire;
 pub use error::{Error, Result};

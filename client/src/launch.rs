@@ -1,0 +1,257 @@
+//! Finding, starting and cleaning up a browser.
+//!
+//! This starts any Chromium, patched or not. For an endpoint that speaks ACE in both cases, use
+//! `Host` in the `ace-bridge` crate.
+
+mod find;
+mod janitor;
+
+use std::collections::VecDeque;
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use futures_util::SinkExt;
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, ChildStderr, Command};
+use tokio::time::timeout;
+
+pub use find::find_browser;
+use janitor::Janitor;
+
+const START_DEADLINE: Duration = Duration::from_secs(60);
+const CLOSE_DEADLINE: Duration = Duration::from_secs(5);
+const STDERR_LINES_KEPT: usize = 12;
+
+const FLAGS: &[&str] = &[
+    "--remote-debugging-port=0",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-breakpad",
+    // An agent works in tabs that nobody looks at.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+];
+
+/// The system's key store asks for a password, and a throwaway profile has nothing to protect.
+const THROWAWAY_FLAGS: &[&str] = &["--password-store=basic", "--use-mock-keychain"];
+const HEADLESS_FLAGS: &[&str] = &["--headless", "--mute-audio", "--window-size=1280,720"];
+
+/// Which browser to start, and how.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LaunchOptions {
+    /// The executable. Without it, [`find_browser`] looks for one.
+    pub browser: Option<PathBuf>,
+    /// Shows a window.
+    pub headed: bool,
+    /// A profile folder to use and keep. Without it, the profile is thrown away.
+    pub profile: Option<PathBuf>,
+    /// Further flags for the browser.
+    pub args: Vec<String>,
+}
+
+/// Why no browser is running.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LaunchError {
+    /// None is installed in a usual place.
+    #[error(
+        "found no Chrome, Edge or Chromium; install one (on Debian: apt-get install chromium), \
+         or name one with --browser or ACE_BROWSER"
+    )]
+    NotFound,
+    /// The one that was named cannot be run.
+    #[error("{named_by} names {}, which is not a program; give the browser's executable", path.display())]
+    #[non_exhaustive]
+    NotAProgram {
+        /// What was named.
+        path: PathBuf,
+        /// The setting that named it.
+        named_by: &'static str,
+    },
+    /// The operating system refused a step.
+    #[error("could not {step}: {cause}")]
+    #[non_exhaustive]
+    System {
+        /// What was being done.
+        step: String,
+        /// The system's answer.
+        cause: io::Error,
+    },
+    /// It ran, but never offered an endpoint.
+    #[error("{} {how} before it offered a DevTools endpoint; {}\n{stderr}", browser.display(), advice(stderr))]
+    #[non_exhaustive]
+    NoEndpoint {
+        /// The executable.
+        browser: PathBuf,
+        /// How it ended.
+        how: String,
+        /// The last lines that it wrote.
+        stderr: String,
+    },
+}
+
+impl LaunchError {
+    fn system(step: impl Into<String>) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::System { step: step.into(), cause }
+    }
+}
+
+fn advice(stderr: &str) -> &'static str {
+    let says = |words| stderr.contains(words);
+    if says("$DISPLAY") || says("X server") {
+        "there is no display: leave out --headed, or run under xvfb-run"
+    } else if says("ProcessSingleton") || says("existing browser session") {
+        "another browser is using that profile: close it, or choose another --profile"
+    } else if says("No usable sandbox") {
+        "its sandbox cannot start: allow unprivileged user namespaces, or install chromium-sandbox"
+    } else if says("error while loading shared libraries") {
+        "a library is missing: install it from the system's packages"
+    } else {
+        "check that it is Chrome, Edge or Chromium, and that it starts by itself"
+    }
+}
+
+/// A browser that this program started.
+///
+/// The browser and its throwaway profile go when this is closed or dropped, and also when the
+/// program is killed.
+#[derive(Debug)]
+pub struct BrowserProcess {
+    executable: PathBuf,
+    endpoint: String,
+    keeps_profile: bool,
+    child: Child,
+    janitor: Option<Janitor>,
+}
+
+impl BrowserProcess {
+    /// Starts a browser and waits until it accepts connections.
+    pub async fn launch(options: &LaunchOptions) -> Result<Self, LaunchError> {
+        let executable = find_browser(options)?;
+        let keeps_profile = options.profile.is_some();
+        let mut janitor = Janitor::start(keeps_profile)
+            .map_err(LaunchError::system("make a temporary folder for the browser"))?;
+        let profile = match &options.profile {
+            Some(folder) => std::fs::create_dir_all(folder)
+                .and_then(|()| std::path::absolute(folder))
+                .map_err(LaunchError::system(format!("use {} as a profile", folder.display())))?,
+            None => janitor.folder().join("profile"),
+        };
+        let mut child = janitor
+            .spawn(&mut command(&executable, &profile, options))
+            .map_err(LaunchError::system(format!("start {}", executable.display())))?;
+
+        let mut stderr = BufReader::new(child.stderr.take().expect("stderr is piped"));
+        let mut said = VecDeque::new();
+        let how = match timeout(START_DEADLINE, read_endpoint(&mut stderr, &mut said)).await {
+            Ok(Some(endpoint)) => {
+                // A full pipe would stop the browser.
+                tokio::spawn(
+                    async move { tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await },
+                );
+                return Ok(Self {
+                    executable,
+                    endpoint,
+                    keeps_profile,
+                    child,
+                    janitor: Some(janitor),
+                });
+            }
+            Ok(None) => match timeout(CLOSE_DEADLINE, child.wait()).await {
+                Ok(Ok(status)) => format!("ended ({status})"),
+                _ => "fell silent".to_owned(),
+            },
+            Err(_) => format!("let {} s pass", START_DEADLINE.as_secs()),
+        };
+        Err(LaunchError::NoEndpoint {
+            browser: executable,
+            how,
+            stderr: Vec::from(said).join("\n"),
+        })
+    }
+
+    /// The browser-level `ws://` address.
+    pub fn endpoint(&self) -> &str {
+        &self.endpoint
+    }
+
+    /// The program that is running.
+    pub fn executable(&self) -> &Path {
+        &self.executable
+    }
+
+    /// Waits until the browser has ended, and cleans up after it.
+    pub async fn exited(&mut self) {
+        _ = self.child.wait().await;
+        self.clean_up().await;
+    }
+
+    /// Ends the browser, and returns once nothing of it is left.
+    pub async fn close(mut self) {
+        if self.keeps_profile {
+            // Only an orderly end writes cookies and storage to the profile.
+            _ = timeout(CLOSE_DEADLINE, self.ask_to_close()).await;
+        }
+        self.clean_up().await;
+        _ = timeout(CLOSE_DEADLINE, self.child.wait()).await;
+    }
+
+    async fn ask_to_close(&mut self) -> Option<()> {
+        let (mut socket, _) = tokio_tungstenite::connect_async(&self.endpoint).await.ok()?;
+        socket.send(r#"{"id":1,"method":"Browser.close"}"#.into()).await.ok()?;
+        self.child.wait().await.ok().map(drop)
+    }
+
+    async fn clean_up(&mut self) {
+        let janitor = self.janitor.take();
+        _ = tokio::task::spawn_blocking(move || drop(janitor)).await;
+    }
+}
+
+fn command(executable: &Path, profile: &Path, options: &LaunchOptions) -> Command {
+    let mut profile_flag = OsString::from("--user-data-dir=");
+    profile_flag.push(profile);
+    let mut command = Command::new(executable);
+    command.args(FLAGS).arg(profile_flag);
+    if options.profile.is_none() {
+        command.args(THROWAWAY_FLAGS);
+    }
+    if !options.headed {
+        command.args(HEADLESS_FLAGS);
+    }
+    // Chromium refuses to start its sandbox as root.
+    #[cfg(unix)]
+    if rustix::process::geteuid().is_root() {
+        command.arg("--no-sandbox");
+    }
+    command.args(&options.args).arg("about:blank");
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+    command
+}
+
+/// Reads up to the line that names the endpoint, and keeps the last of the others in `said`.
+async fn read_endpoint(
+    stderr: &mut BufReader<ChildStderr>,
+    said: &mut VecDeque<String>,
+) -> Option<String> {
+    let mut lines = stderr.split(b'\n');
+    while let Some(line) = lines.next_segment().await.ok()? {
+        let line = String::from_utf8_lossy(&line);
+        if let Some((_, endpoint)) = line.split_once("DevTools listening on ") {
+            return Some(endpoint.trim().to_owned());
+        }
+        if said.len() == STDERR_LINES_KEPT {
+            said.pop_front();
+        }
+        said.push_back(line.trim_end().to_owned());
+    }
+    None
+}
