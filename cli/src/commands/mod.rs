@@ -1,6 +1,9 @@
 //! The commands, a module for each group.
 
+mod browser_args;
 mod completions;
+mod doctor;
+mod serve;
 
 use std::process::ExitCode;
 
@@ -16,6 +19,10 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Offer a CDP endpoint with the ACE commands, on any Chrome, Edge or Chromium
+    Serve(serve::Args),
+    /// Say which browser and host would be used, and try a read
+    Doctor(doctor::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -23,6 +30,8 @@ enum Command {
 impl Cli {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
+            Command::Serve(args) => serve::run(args).await,
+            Command::Doctor(args) => doctor::run(args).await,
             Command::Completions(args) => completions::run(args),
         }
     }

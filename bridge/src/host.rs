@@ -1,0 +1,164 @@
+//! A browser, and whatever it takes to make it speak ACE.
+
+use std::fmt;
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
+use std::time::Duration;
+
+use ace_client::cdp::{self, Session};
+use ace_client::launch::{BrowserProcess, LaunchError, LaunchOptions};
+use ace_core::wire::ChangesParams;
+use serde_json::json;
+use tokio::net::TcpListener;
+use tokio::task::JoinSet;
+use url::Url;
+
+use crate::proxy::Proxy;
+
+/// A patched browser answers the probe from its browser process, whatever the page is doing.
+const PROBE_DEADLINE: Duration = Duration::from_secs(3);
+
+/// Why there is no endpoint.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The browser did not start.
+    #[error(transparent)]
+    Launch(#[from] LaunchError),
+    /// The browser did not answer.
+    #[error(transparent)]
+    Browser(#[from] ace_client::Error),
+    /// The proxy could not listen.
+    #[error("cannot listen for clients: {0}")]
+    Listen(io::Error),
+    /// Other machines could reach the address, and nothing would keep them out.
+    #[error("{0} is open to other machines, so it needs a token; set ACE_TOKEN, or use loopback")]
+    TokenNeeded(SocketAddr),
+}
+
+/// What answers the three commands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HostKind {
+    /// The browser itself.
+    Patched,
+    /// The proxy, in this process.
+    Bridge,
+}
+
+impl fmt::Display for HostKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Patched => "patched browser",
+            Self::Bridge => "bridge",
+        })
+    }
+}
+
+/// A browser that speaks ACE, by itself or through the bridge.
+///
+/// A browser that this started ends with it, even if the program is killed. One that it attached
+/// to is left running.
+#[derive(Debug)]
+pub struct Host {
+    kind: HostKind,
+    endpoint: String,
+    upstream: Url,
+    browser: Session,
+    tasks: JoinSet<()>,
+    process: Option<BrowserProcess>,
+}
+
+impl Host {
+    /// Starts a browser.
+    pub async fn launch(options: &LaunchOptions) -> Result<Self, Error> {
+        let process = BrowserProcess::launch(options).await?;
+        let host = Self::attach(process.endpoint()).await?;
+        Ok(Self { process: Some(process), ..host })
+    }
+
+    /// Uses the running browser at `http://HOST:PORT` or a browser-level `ws://` address.
+    pub async fn attach(endpoint: &str) -> Result<Self, Error> {
+        let endpoint = cdp::socket_url(endpoint).await?;
+        let browser = Session::connect(&endpoint).await?;
+        let upstream = Url::parse(&endpoint).expect("a socket has just opened at this address");
+        let kind = detect(&browser).await?;
+        let mut host =
+            Self { kind, endpoint, upstream, browser, tasks: JoinSet::new(), process: None };
+        if kind == HostKind::Bridge {
+            let listener =
+                TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(Error::Listen)?;
+            let address = listener.local_addr().map_err(Error::Listen)?;
+            host.endpoint = format!("ws://{address}{}", host.upstream.path());
+            host.serve(listener, None)?;
+        }
+        Ok(host)
+    }
+
+    /// The browser-level `ws://` address that speaks ACE.
+    pub fn endpoint(&self) -> &str {
+        &self.endpoint
+    }
+
+    /// What answers the three commands.
+    pub fn kind(&self) -> HostKind {
+        self.kind
+    }
+
+    /// The browser's program, if this started it.
+    pub fn executable(&self) -> Option<&Path> {
+        self.process.as_ref().map(BrowserProcess::executable)
+    }
+
+    /// Also takes clients from `listener`, for as long as this lives. They must give the `token`
+    /// if there is one, and any address but loopback needs one.
+    pub fn serve(&mut self, listener: TcpListener, token: Option<&str>) -> Result<(), Error> {
+        let address = listener.local_addr().map_err(Error::Listen)?;
+        Self::check_address(address, token)?;
+        self.tasks.spawn(Proxy::new(self.upstream.clone(), token).serve(listener));
+        Ok(())
+    }
+
+    /// Whether [`serve`](Self::serve) would take this address and token.
+    pub fn check_address(address: SocketAddr, token: Option<&str>) -> Result<(), Error> {
+        if token.is_none_or(str::is_empty) && !address.ip().is_loopback() {
+            return Err(Error::TokenNeeded(address));
+        }
+        Ok(())
+    }
+
+    /// Waits until the browser has ended, or the connection to it is lost.
+    pub async fn ended(&self) {
+        let mut events = self.browser.events();
+        while events.next().await.is_some() {}
+    }
+
+    /// Drops the clients, and returns once nothing is left of a browser that this started.
+    pub async fn close(mut self) {
+        self.tasks.shutdown().await;
+        if let Some(process) = self.process {
+            process.close().await;
+        }
+    }
+}
+
+/// Tries a harmless command on a tab, since the version does not tell.
+async fn detect(browser: &Session) -> ace_client::Result<HostKind> {
+    let targets = browser.send("Target.getTargets", json!({"filter": [{"type": "page"}]})).await?;
+    if let Some(tab) = targets["targetInfos"][0]["targetId"].as_str()
+        && let Ok(kind) = probe(browser, tab).await
+    {
+        return Ok(kind);
+    }
+    let tab = browser.send("Target.createTarget", json!({"url": "about:blank"})).await?;
+    let kind = probe(browser, tab["targetId"].as_str().unwrap_or_default()).await;
+    browser.send("Target.closeTarget", tab).await?;
+    kind
+}
+
+async fn probe(browser: &Session, tab: &str) -> ace_client::Result<HostKind> {
+    let session = browser.attach(tab).await?;
+    let answer = session.with_deadline(PROBE_DEADLINE).execute(&ChangesParams::default()).await;
+    browser.send("Target.detachFromTarget", json!({"sessionId": session.id()})).await?;
+    Ok(if answer.is_ok() { HostKind::Patched } else { HostKind::Bridge })
+}

@@ -1,0 +1,151 @@
+//! The endpoint that clients see: Chromium's HTTP discovery and WebSockets, passed on.
+//!
+//! Each client's socket has a socket of its own to the browser, and the bridge works on yet
+//! another. So no id is rewritten, no event is filtered, and a client's sessions end with it.
+
+mod access;
+mod discovery;
+mod relay;
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use http_body_util::Full;
+use hyper::body::{Bytes, Incoming};
+use hyper::header::{self, HeaderValue};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Request, StatusCode};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+use tokio_tungstenite::tungstenite::{self, handshake};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+use url::Url;
+
+use access::Access;
+
+/// Chromium's own limits on what it takes and what it sends.
+const MAX_COMMAND: usize = 100 << 20;
+const MAX_ANSWER: usize = 256 << 20;
+const UPSTREAM_DEADLINE: Duration = Duration::from_secs(30);
+
+type Response = hyper::Response<Full<Bytes>>;
+type BrowserSocket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+
+/// One listener's view of the browser.
+pub(crate) struct Proxy {
+    /// The browser-level socket's address.
+    upstream: Url,
+    access: Access,
+}
+
+/// A WebSocket that both ends have agreed to, once the client has its answer.
+struct Upgrade {
+    client: hyper::upgrade::OnUpgrade,
+    browser: BrowserSocket,
+}
+
+impl Proxy {
+    pub(crate) fn new(upstream: Url, token: Option<&str>) -> Arc<Self> {
+        Arc::new(Self { upstream, access: Access::new(token) })
+    }
+
+    /// Never returns. Dropping it drops every client.
+    pub(crate) async fn serve(self: Arc<Self>, listener: TcpListener) {
+        let mut clients = JoinSet::new();
+        loop {
+            match listener.accept().await {
+                Ok((stream, _)) => _ = clients.spawn(self.clone().serve_client(stream)),
+                // Out of file descriptors, until some client leaves.
+                Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
+            }
+            while clients.try_join_next().is_some() {}
+        }
+    }
+
+    async fn serve_client(self: Arc<Self>, stream: TcpStream) -> Option<()> {
+        stream.set_nodelay(true).ok()?;
+        let (upgrades, mut upgraded) = mpsc::unbounded_channel();
+        let service = service_fn(|request| async {
+            Ok::<_, Infallible>(self.respond(request, &upgrades).await)
+        });
+        http1::Builder::new()
+            .timer(TokioTimer::new())
+            .title_case_headers(true)
+            .serve_connection(TokioIo::new(stream), service)
+            .with_upgrades()
+            .await
+            .ok()?;
+
+        let Upgrade { client, browser } = upgraded.try_recv().ok()?;
+        let client = TokioIo::new(client.await.ok()?);
+        let client =
+            WebSocketStream::from_raw_socket(client, Role::Server, Some(limits(MAX_COMMAND))).await;
+        relay::run(client, browser).await;
+        Some(())
+    }
+
+    async fn respond(
+        &self,
+        request: Request<Incoming>,
+        upgrades: &mpsc::UnboundedSender<Upgrade>,
+    ) -> Response {
+        if let Err((status, reason)) = self.access.check(&request) {
+            return plain(status, reason);
+        }
+        let answer = async {
+            if request.headers().contains_key(header::UPGRADE) {
+                self.upgrade(request, upgrades).await
+            } else {
+                self.forward(request).await.unwrap_or_else(|error| gone(error.without_url()))
+            }
+        };
+        tokio::time::timeout(UPSTREAM_DEADLINE, answer).await.unwrap_or_else(gone)
+    }
+
+    async fn upgrade(
+        &self,
+        mut request: Request<Incoming>,
+        upgrades: &mpsc::UnboundedSender<Upgrade>,
+    ) -> Response {
+        let accepted = match handshake::server::create_response_with_body(&request, Full::default) {
+            Ok(accepted) => accepted,
+            Err(error) => return plain(StatusCode::BAD_REQUEST, error.to_string()),
+        };
+        let mut url = self.upstream.clone();
+        url.set_path(request.uri().path());
+        match connect_async_with_config(url.as_str(), Some(limits(MAX_ANSWER)), true).await {
+            Ok((browser, _)) => {
+                _ = upgrades.send(Upgrade { client: hyper::upgrade::on(&mut request), browser });
+                accepted
+            }
+            Err(tungstenite::Error::Http(refusal)) => {
+                plain(refusal.status(), refusal.into_body().unwrap_or_default())
+            }
+            Err(error) => gone(error),
+        }
+    }
+}
+
+fn limits(message: usize) -> WebSocketConfig {
+    WebSocketConfig::default()
+        .max_message_size(Some(message))
+        .max_frame_size(Some(message))
+        // It is zeroed before each read, and most messages are small.
+        .read_buffer_size(16 << 10)
+}
+
+fn plain(status: StatusCode, body: impl Into<Bytes>) -> Response {
+    let mut response = Response::new(Full::new(body.into()));
+    *response.status_mut() = status;
+    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static("text/plain"));
+    response
+}
+
+fn gone(cause: impl std::fmt::Display) -> Response {
+    plain(StatusCode::BAD_GATEWAY, format!("The browser does not answer: {cause}"))
+}
