@@ -1,3 +1,29 @@
 //! The rules of the ACE protocol: pure logic on plain data, shared by both hosts.
+//!
+//! Only [`wire`] is a public interface. The other modules are the contract with this project's
+//! two hosts, and change together with them.
+//!
+//! A panic here would take a tab or the whole browser with it, so nothing recurses on a page's
+//! depth, and [`scene::Scene::new`] checks every index and number that a host gives.
 
 pub mod wire;
+
+#[doc(hidden)]
+pub mod action;
+#[doc(hidden)]
+pub mod effects;
+#[doc(hidden)]
+pub mod limits;
+#[doc(hidden)]
+pub mod page;
+#[doc(hidden)]
+pub mod readiness;
+#[doc(hidden)]
+pub mod scene;
+#[doc(hidden)]
+pub mod tree;
+
+mod ffi;
+mod semantics;
+mod sight;
+mod text;

@@ -48,6 +48,9 @@ pub struct PageContent {
     /// What was left out, with `include_debug_info`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub omitted: Option<Omitted>,
+    /// The first things with a box that the top frame left out, with `include_debug_info`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<Dropped>,
 }
 
 /// Why a page cannot answer.
@@ -77,6 +80,22 @@ pub struct Omitted {
     pub clipped: u32,
     /// Provably covered.
     pub occluded: u32,
+}
+
+/// A text, image or control that has a box and was left out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Dropped {
+    /// The name of a field of [`Omitted`].
+    pub cause: String,
+    /// Its box.
+    pub bounds: Bounds,
+    /// Its tag name.
+    pub tag: String,
+    /// The start of a text.
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: String,
 }
 
 /// Something that a person can see or use.

@@ -6,7 +6,7 @@ mod effect;
 
 pub use action::{Action, ActionParams, ActionResult, Code, Refusal};
 pub use content::{
-    Bounds, Checked, Fault, Node, Omitted, PageContent, ReadParams, Scroll, SelectOption,
+    Bounds, Checked, Dropped, Fault, Node, Omitted, PageContent, ReadParams, Scroll, SelectOption,
 };
 pub use effect::{ActionChanges, ChangesParams, Download, Effect, EffectKind, PageState};
 
@@ -15,4 +15,17 @@ pub type NodeId = u32;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// Parses a command's parameters, which may be absent. The error is for the client.
+#[doc(hidden)]
+pub fn parse<T: serde::de::DeserializeOwned>(json: &[u8]) -> Result<T, String> {
+    serde_json::from_slice(if json.is_empty() { b"{}" } else { json }).map_err(|error| {
+        // Serde quotes a misplaced value, which may be a secret, and then says what it expected.
+        let message = error.to_string();
+        let cause = message
+            .rsplit_once(", expected ")
+            .map_or(message.clone(), |(_, wanted)| format!("wrong type, expected {wanted}"));
+        format!("Invalid parameters: {cause}")
+    })
 }

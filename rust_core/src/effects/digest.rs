@@ -1,0 +1,136 @@
+//! What a frame shows, in a form that can be compared.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::limits;
+use crate::scene::{Flag, Key, Scene};
+use crate::semantics::Semantics;
+use crate::semantics::field::{self, FieldKind};
+use crate::text::excerpt;
+use crate::tree::Builder;
+use crate::wire::{Checked, Node, ReadParams};
+
+#[derive(Clone, PartialEq)]
+pub struct Value {
+    pub key: Key,
+    pub text: String,
+    pub is_secret: bool,
+}
+
+#[derive(Clone)]
+pub struct Digest {
+    /// Of all that the tree shows, focus, values and scroll positions aside.
+    pub fingerprint: u64,
+    /// Its texts, names and validation messages, in reading order.
+    words: Vec<String>,
+    pub values: Vec<Value>,
+    pub has_focus_on: Option<Key>,
+    /// The focused node, if it is in the tree.
+    pub shown_focus: Option<Key>,
+}
+
+impl Digest {
+    /// `left_out` is as for the tree's builder.
+    pub fn of(semantics: &Semantics, left_out: &[bool]) -> Self {
+        let scene = semantics.scene;
+        let (root, _) = Builder::new(semantics, &ReadParams::default(), left_out).build(0);
+        let mut hasher = DefaultHasher::new();
+        let (mut words, mut shown_focus) = (Vec::new(), None);
+        let mut stack = vec![root];
+        while let Some(mut node) = stack.pop() {
+            hash_shown(&node, &mut hasher);
+            shown_focus = shown_focus.or(node.focused.then_some(node.id));
+            stack.extend(node.children.drain(..).rev());
+            words.extend(
+                [node.text, node.label, node.invalid].into_iter().filter(|words| !words.is_empty()),
+            );
+        }
+        let is_watched = |&node: &usize| {
+            left_out.get(node) != Some(&true)
+                && semantics.is_control(node)
+                && semantics.is_offered(node)
+        };
+        let values =
+            (1..scene.len()).filter(is_watched).filter_map(|node| value(semantics, node)).collect();
+        Self {
+            fingerprint: hasher.finish(),
+            words,
+            values,
+            has_focus_on: focus(scene),
+            shown_focus,
+        }
+    }
+
+    /// Excerpts of the words that `other` lacks, or has fewer times.
+    pub fn words_not_in(&self, other: &Self) -> Vec<String> {
+        let mut unmatched: HashMap<&str, usize> = HashMap::with_capacity(other.words.len());
+        other.words.iter().for_each(|words| *unmatched.entry(words).or_default() += 1);
+        let is_new = |words: &&String| {
+            unmatched
+                .get_mut(words.as_str())
+                .filter(|count| **count > 0)
+                .map(|count| *count -= 1)
+                .is_none()
+        };
+        self.words
+            .iter()
+            .filter(is_new)
+            .take(limits::EXCERPTS)
+            .map(|words| excerpt(words, limits::EXCERPT))
+            .collect()
+    }
+}
+
+fn focus(scene: &Scene) -> Option<Key> {
+    scene.facts().records.iter().rfind(|record| record.has(Flag::Focused)).map(|record| record.key)
+}
+
+fn hash_shown(node: &Node, hasher: &mut DefaultHasher) {
+    // How plain groups nest is the compression's doing, and nothing that a person sees.
+    if node.role.is_empty() && node.name().is_empty() {
+        return;
+    }
+    (
+        &node.role,
+        &node.text,
+        &node.label,
+        &node.placeholder,
+        &node.invalid,
+        &node.input_type,
+        &node.min,
+        &node.max,
+    )
+        .hash(hasher);
+    (
+        node.expanded,
+        node.pressed,
+        node.selected,
+        node.disabled,
+        node.readonly,
+        node.required,
+        node.modal,
+        node.inert,
+    )
+        .hash(hasher);
+    // A progress bar's value is not one that a person sets.
+    if matches!(&*node.role, "progressbar" | "meter") {
+        node.value.hash(hasher);
+    }
+    node.options.iter().for_each(|option| (&option.text, option.disabled).hash(hasher));
+}
+
+fn value(semantics: &Semantics, node: usize) -> Option<Value> {
+    let scene = semantics.scene;
+    let text = match (semantics.checked(node), semantics.field(node)) {
+        (Some(Checked::Is(checked)), _) => checked.to_string(),
+        (Some(Checked::Mixed), _) => "mixed".into(),
+        (_, Some(FieldKind::Select)) => field::selected_options(scene, node)
+            .map(|option| option.value)
+            .collect::<Vec<_>>()
+            .join(","),
+        (_, Some(kind)) => field::value(scene, node, kind),
+        (_, None) => scene.attribute(node, "aria-valuenow")?.into(),
+    };
+    Some(Value { key: scene.key(node), text, is_secret: field::is_secret(scene, node) })
+}

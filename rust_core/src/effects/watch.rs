@@ -1,0 +1,203 @@
+//! One frame, from just before an action on.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::digest::{Digest, Value};
+use crate::action::{self, Plan, aim};
+use crate::limits;
+use crate::page::refusal;
+use crate::scene::{Key, Scene};
+use crate::semantics::Semantics;
+use crate::text::{excerpt, start_of};
+use crate::tree::Builder;
+use crate::wire::{ActionParams, ReadParams, Refusal};
+
+/// Who changed what since the action. A node counts as changed when it is added or removed, or
+/// when its text, its attributes or all of its children at once are replaced.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Noise<'a> {
+    /// Changed by what the page was already doing. Their subtrees are not compared…
+    pub restless: &'a [Key],
+    /// …unless they hold one of these, which something else changed.
+    pub touched: &'a [Key],
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ValueChange {
+    pub key: Key,
+    /// Before and after; `None` for a secret.
+    pub values: Option<(String, String)>,
+}
+
+/// How a frame differs from what it was before the action.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FrameChanges {
+    pub mutated: bool,
+    pub added: Vec<String>,
+    pub removed: Vec<String>,
+    pub values: Vec<ValueChange>,
+    pub focus_moved: bool,
+    /// Where the focus moved to, if that is a node of this frame's tree.
+    pub focused: Option<Key>,
+    pub scrolled: bool,
+}
+
+pub struct Watch {
+    before: Scene,
+    /// The digest of `before` with nothing left out, once it has been needed.
+    baseline: Option<Digest>,
+    target: Option<Key>,
+    /// What earlier comparisons saw, which may have gone again.
+    has_mutated: bool,
+    has_added: Vec<String>,
+}
+
+impl Watch {
+    pub fn new(before: Scene) -> Self {
+        Self { before, baseline: None, target: None, has_mutated: false, has_added: Vec::new() }
+    }
+
+    /// Checks an action on a node of this frame against the scene before. Returns the node's name too.
+    pub fn plan(&mut self, target: Key, params: &ActionParams) -> (String, Result<Plan, Refusal>) {
+        let Some(node) = self.before.find(target) else {
+            return (String::new(), Err(refusal::stale()));
+        };
+        self.target.get_or_insert(target);
+        let semantics = Semantics::of(&self.before);
+        (name(&semantics, node), action::plan(&semantics, node, params))
+    }
+
+    /// The refusal for a target that is behind the node with this flat-tree `path`, innermost first.
+    pub fn obscured_by(&self, path: &[Key]) -> Refusal {
+        let scene = &self.before;
+        let Some(hit) = path.iter().take(8).find_map(|&key| scene.find(key)) else {
+            return aim::obscured("");
+        };
+        let semantics = Semantics::of(scene);
+        let control = std::iter::once(hit)
+            .chain(scene.ancestors(hit))
+            .find(|&node| semantics.is_control(node));
+        let cover =
+            control.unwrap_or(if scene.tag(hit).is_empty() { scene.parent(hit) } else { hit });
+        let holds_target = self
+            .target
+            .and_then(|key| scene.find(key))
+            .is_some_and(|target| scene.subtree(cover).contains(&target));
+        let tag = excerpt(scene.tag(cover), limits::EXCERPT);
+        aim::obscured(&match name(&semantics, cover) {
+            _ if holds_target => String::new(),
+            name if name.is_empty() => format!("a <{tag}>"),
+            name => format!("the <{tag}> {name:?}"),
+        })
+    }
+
+    /// A host also compares soon after each change, so that a toast is seen before it goes.
+    pub fn compare(&mut self, after: &Scene, noise: Noise) -> FrameChanges {
+        let unsettled = self.restless(after, noise);
+        let noisy;
+        let before = if unsettled.is_empty() {
+            &*self.baseline.get_or_insert_with(|| Digest::of(&Semantics::of(&self.before), &[]))
+        } else {
+            noisy = Digest::of(&Semantics::of(&self.before), &subtrees(&self.before, &unsettled));
+            &noisy
+        };
+        let now = Digest::of(&Semantics::of(after), &subtrees(after, &unsettled));
+        let (mut added, mut removed) = (Vec::new(), Vec::new());
+        if now.fingerprint != before.fingerprint {
+            (added, removed, self.has_mutated) =
+                (now.words_not_in(before), before.words_not_in(&now), true);
+        }
+        // What is there now comes first, but leaves room for what came and went.
+        let gone: Vec<_> =
+            self.has_added.drain(..).filter(|words| !added.contains(words)).collect();
+        added.truncate(limits::EXCERPTS - gone.len().min(limits::EXCERPTS / 4));
+        added.extend(gone.into_iter().take(limits::EXCERPTS - added.len()));
+        self.has_added.clone_from(&added);
+        let focus_moved = now.has_focus_on != before.has_focus_on;
+        FrameChanges {
+            mutated: self.has_mutated,
+            added,
+            removed,
+            values: value_changes(&before.values, &now.values, self.target),
+            focus_moved,
+            focused: now.shown_focus.filter(|_| focus_moved),
+            scrolled: has_scrolled(&self.before, after),
+        }
+    }
+
+    /// The restless nodes that hold nothing which the action touched or was aimed at.
+    fn restless(&self, after: &Scene, noise: Noise) -> HashSet<Key> {
+        let mut restless: HashSet<Key> = noise.restless.iter().copied().collect();
+        if restless.is_empty() {
+            return restless;
+        }
+        let touched: HashSet<Key> = noise.touched.iter().copied().collect();
+        for scene in [&self.before, after] {
+            let mut holds_touched = vec![false; scene.len()];
+            for node in (0..scene.len()).rev() {
+                let key = scene.key(node);
+                // The target itself may be the one that ticks: a countdown on a button.
+                let is_spared = holds_touched[node] || touched.contains(&key);
+                if is_spared {
+                    restless.remove(&key);
+                }
+                holds_touched[scene.parent(node)] |= is_spared || Some(key) == self.target;
+            }
+        }
+        restless
+    }
+}
+
+fn name(semantics: &Semantics, node: usize) -> String {
+    let (tree, _) = Builder::new(semantics, &ReadParams::default(), &[]).build(node);
+    excerpt(
+        tree.descendants()
+            .map(|inner| inner.name())
+            .find(|name| !name.is_empty())
+            .unwrap_or_default(),
+        limits::EXCERPT,
+    )
+}
+
+/// Marks the nodes with these keys, and all below them.
+fn subtrees(scene: &Scene, keys: &HashSet<Key>) -> Vec<bool> {
+    if keys.is_empty() {
+        return Vec::new();
+    }
+    let mut marked = vec![false; scene.len()];
+    for node in 1..scene.len() {
+        marked[node] = marked[scene.parent(node)] || keys.contains(&scene.key(node));
+    }
+    marked
+}
+
+/// The target's comes first.
+fn value_changes(before: &[Value], after: &[Value], target: Option<Key>) -> Vec<ValueChange> {
+    let before: HashMap<Key, &Value> = before.iter().map(|value| (value.key, value)).collect();
+    let mut changed: Vec<_> = after
+        .iter()
+        .filter_map(|new| Some((*before.get(&new.key).filter(|old| old.text != new.text)?, new)))
+        .collect();
+    changed.sort_by_key(|(_, new)| Some(new.key) != target);
+    let shown = |value: &Value| start_of(&value.text, limits::NODE_TEXT).to_owned();
+    let change = |(old, new): (&Value, &Value)| ValueChange {
+        key: new.key,
+        values: (!old.is_secret && !new.is_secret).then(|| (shown(old), shown(new))),
+    };
+    changed.into_iter().take(limits::EXCERPTS).map(change).collect()
+}
+
+fn has_scrolled(before: &Scene, after: &Scene) -> bool {
+    let positions = |scene: &Scene| -> HashMap<Key, (f32, f32)> {
+        let ports = scene.facts().ports.iter().filter(|port| (port.node as usize) < scene.len());
+        ports
+            .map(|port| (scene.key(port.node as usize), (port.reach.left, port.reach.up)))
+            .collect()
+    };
+    let before = positions(before);
+    positions(after)
+        .iter()
+        .any(|(key, position)| before.get(key).is_some_and(|old| old != position))
+}

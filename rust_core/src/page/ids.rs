@@ -1,0 +1,67 @@
+//! The ids that clients see: small, stable, and never reused in a page.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::limits;
+use crate::scene::Key;
+use crate::wire::{Node, NodeId};
+
+/// The host's number for a document, or for a dialog. It is never reused in a page.
+pub type DocumentId = u64;
+
+/// Where a node lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Address {
+    pub document: DocumentId,
+    pub key: Key,
+}
+
+#[derive(Debug, Default)]
+pub struct Ids {
+    last: NodeId,
+    documents: HashMap<DocumentId, HashMap<Key, NodeId>>,
+}
+
+fn next(last: &mut NodeId) -> NodeId {
+    *last = last.saturating_add(1);
+    *last
+}
+
+impl Ids {
+    pub fn id(&mut self, address: Address) -> NodeId {
+        *self
+            .documents
+            .entry(address.document)
+            .or_default()
+            .entry(address.key)
+            .or_insert_with(|| next(&mut self.last))
+    }
+
+    /// A search: an action is rare beside the ids that a read hands out.
+    pub fn address(&self, id: NodeId) -> Option<Address> {
+        self.documents.iter().find_map(|(&document, ids)| {
+            ids.iter().find(|&(_, &known)| known == id).map(|(&key, _)| Address { document, key })
+        })
+    }
+
+    /// The document is gone for good, and its ids are stale.
+    pub fn forget(&mut self, document: DocumentId) {
+        self.documents.remove(&document);
+    }
+
+    /// Replaces the keys in one document's tree with ids.
+    pub(super) fn assign(&mut self, document: DocumentId, root: &mut Node, keeps_keys: bool) {
+        let ids = self.documents.entry(document).or_default();
+        if ids.len() > limits::IDS {
+            let current: HashSet<Key> = root.descendants().map(|node| node.id).collect();
+            ids.retain(|key, _| current.contains(key));
+        }
+        let mut stack = vec![root];
+        while let Some(node) = stack.pop() {
+            node.backend_node_id = keeps_keys.then_some(node.id);
+            node.target_id.clear();
+            node.id = *ids.entry(node.id).or_insert_with(|| next(&mut self.last));
+            stack.extend(node.children.iter_mut().rev());
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The page as a whole: its ids, its frames joined into one tree, and its JavaScript dialogs.
+//!
+//! In the patched browser this runs in the browser process, and trusts nothing from a renderer.
+
+mod dialog;
+mod ids;
+mod join;
+
+pub use dialog::{Answer, Dialog};
+pub use ids::{Address, DocumentId, Ids};
+pub use join::{Frame, join};
+
+use crate::wire::{Code, Fault, NodeId, PageContent, Refusal};
+
+impl PageContent {
+    /// The answer for a page with no tree to show: it has a fault, or is between documents.
+    #[doc(hidden)]
+    pub fn empty(url: String, fault: Option<Fault>) -> Self {
+        Self { url, fault, ..Self::default() }
+    }
+
+    /// Keeps only the subtree of `root_id`. The error is for the client.
+    #[doc(hidden)]
+    pub fn scope(&mut self, root_id: Option<NodeId>) -> Result<(), String> {
+        let Some(id) = root_id else { return Ok(()) };
+        match self.content.find(id) {
+            Some(root) => self.content = root.clone(),
+            // A poll must not fail while the page is loading or faulty.
+            None if !self.ready => self.content = Default::default(),
+            None => {
+                return Err(format!(
+                    "rootId {id} is not in the tree any more. Read the page without rootId."
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The refusals that a host meets before, or instead of, a plan.
+pub mod refusal {
+    use super::{Code, Fault, Refusal};
+
+    pub fn stale() -> Refusal {
+        Refusal::new(
+            Code::StaleId,
+            "The node is no longer on the page. Read the page again for current ids.",
+        )
+    }
+
+    pub fn dialog_open() -> Refusal {
+        Refusal::new(
+            Code::DialogOpen,
+            "A JavaScript dialog is open. Read the page, and answer the dialog first.",
+        )
+    }
+
+    pub fn fault(fault: Fault) -> Refusal {
+        match fault {
+            Fault::Hung => Refusal::new(
+                Code::Hung,
+                "The page's script does not yield. Wait, navigate away, or close the page.",
+            ),
+            _ => {
+                Refusal::new(Code::Crashed, "The page has crashed. Navigate or reload to recover.")
+            }
+        }
+    }
+
+    pub fn outcome_unknown() -> Refusal {
+        Refusal::new(
+            Code::OutcomeUnknown,
+            "The page crashed, hung or closed during the action, which may have been delivered. Read the page before trying again.",
+        )
+    }
+
+    pub fn cancelled() -> Refusal {
+        Refusal::new(
+            Code::Cancelled,
+            "The page cancelled the edit, and the value is unchanged. Try `type`, which presses keys.",
+        )
+    }
+
+    pub fn unfocusable() -> Refusal {
+        Refusal::new(
+            Code::Cancelled,
+            "The node did not take or keep the keyboard focus. Read the page to see what has it.",
+        )
+    }
+}

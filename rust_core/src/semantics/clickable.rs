@@ -1,0 +1,70 @@
+//! Elements that are clickable only by a listener, by delegation or by their cursor.
+
+use super::{Meaning, Semantics, Traits};
+use crate::scene::Flag;
+
+/// More blocks of text than this under one listener are an application, not a tile.
+const TILE_BLOCKS: u32 = 8;
+
+impl Semantics<'_> {
+    pub(super) fn looks_clickable(&self, node: usize) -> bool {
+        let scene = self.scene;
+        let Meaning { role, field, content, in_control, .. } = self.meanings[node];
+        let has_listener = scene.has(node, Flag::Listener);
+        let has_pointer = scene.has(node, Flag::Pointer) && !scene.has(node, Flag::Text);
+        let is_page = |node| matches!(scene.tag(node), "html" | "body");
+        if !(has_listener || has_pointer)
+            || role.is(Traits::CONTROL)
+            || field.is_some()
+            || in_control
+            || is_page(node)
+            || scene.tag(node).starts_with("::")
+        {
+            return false;
+        }
+        let starts_pointer_region = has_pointer && !scene.has(scene.parent(node), Flag::Pointer);
+        if starts_pointer_region {
+            // Around nothing but controls, the cursor is theirs.
+            return content.has_text || !content.has_controls;
+        }
+        if !has_listener
+            || role.is(Traits::CONTAINER)
+            || scene.has(node, Flag::Contents) && !has_pointer
+        {
+            return false;
+        }
+        let is_tab_stop =
+            scene.filled_attribute(node, "tabindex").is_some_and(|index| !index.starts_with('-'));
+        if content.has_controls {
+            return content.has_text
+                && (has_pointer
+                    || is_tab_stop && !content.has_structure && !self.fills_viewport(node));
+        }
+        has_pointer
+            || role.name == "row"
+            || !content.has_structure
+                && content.blocks <= TILE_BLOCKS
+                && !self.is_application_root(node)
+    }
+
+    /// Prose that fills the viewport, or several blocks of it across the whole page.
+    fn is_application_root(&self, node: usize) -> bool {
+        let content = self.content(node);
+        let is_top_level = self.scene.tag(self.scene.parent(node)) == "body";
+        content.has_text
+            && (self.fills_viewport(node)
+                || content.blocks > 1 && is_top_level && self.spans_viewport(node))
+    }
+
+    fn spans_viewport(&self, node: usize) -> bool {
+        self.scene.port(0).is_some_and(|viewport| {
+            self.scene.record(node).bounds.width() > 0.9 * viewport.rect.width()
+        })
+    }
+
+    fn fills_viewport(&self, node: usize) -> bool {
+        let height = self.scene.record(node).bounds.height();
+        self.spans_viewport(node)
+            && self.scene.port(0).is_some_and(|viewport| height > 0.5 * viewport.rect.height())
+    }
+}

@@ -1,0 +1,194 @@
+//! An element's states, value and actions, as a node of the tree has them.
+
+use super::field::{self, FieldKind, input_type};
+use super::{Semantics, Traits};
+use crate::limits;
+use crate::scene::Flag;
+use crate::text::excerpt;
+use crate::wire::{Action, Checked, Node, Scroll};
+
+/// Less overflow than this is rounding.
+const LEAST_SCROLL: f32 = 1.5;
+
+impl Semantics<'_> {
+    /// All but the name, text and children. No secret gets past here.
+    pub fn describe(&self, element: usize) -> Node {
+        let scene = self.scene;
+        let role = self.role(element);
+        let is_control = self.is_control(element);
+        let aria = |name| scene.attribute_is(element, name, "true");
+        let mut node = Node {
+            id: scene.key(element),
+            role: role.name.into(),
+            checked: self.checked(element),
+            expanded: self.expanded(element),
+            pressed: self.aria_state(element, "aria-pressed"),
+            selected: aria("aria-selected"),
+            disabled: is_control && self.is_disabled(element),
+            inert: is_control && scene.has(element, Flag::Inert),
+            focused: scene.has(element, Flag::Focused) && role.name != "iframe",
+            modal: scene.has(element, Flag::Modal) || aria("aria-modal"),
+            level: self.level(element),
+            scroll: self.scroll(element),
+            multiple: aria("aria-multiselectable"),
+            ..Node::default()
+        };
+        if is_control {
+            node.readonly = field::is_readonly(scene, element, self.field(element));
+            node.required = aria("aria-required");
+            node.placeholder = self.short_attribute(element, &["placeholder", "aria-placeholder"]);
+            node.invalid = if aria("aria-invalid") { "invalid".into() } else { String::new() };
+        }
+        if role.is(Traits::RANGE) {
+            node.value =
+                self.short_attribute(element, &["aria-valuetext", "aria-valuenow", "value"]);
+            node.min = self.short_attribute(element, &["aria-valuemin", "min"]);
+            node.max = self.short_attribute(element, &["aria-valuemax", "max"]);
+        }
+        if let Some(kind) = self.field(element) {
+            self.describe_field(element, kind, &mut node);
+        }
+        if !self.is_disabled(element) && !scene.has(element, Flag::Inert) {
+            node.actions = self.actions(element, &node);
+        }
+        node
+    }
+
+    pub fn scroll(&self, element: usize) -> Option<Scroll> {
+        let reach = self.scene.port(element).filter(|_| self.field(element).is_none())?.reach;
+        let axis = |back: f32, on: f32| {
+            if back + on < LEAST_SCROLL {
+                (0, 0)
+            } else {
+                (back.round() as u32, (back + on).round() as u32)
+            }
+        };
+        let ((x, max_x), (y, max_y)) = (axis(reach.left, reach.right), axis(reach.up, reach.down));
+        (max_x > 0 || max_y > 0).then_some(Scroll { x, y, max_x, max_y })
+    }
+
+    pub fn is_draggable(&self, element: usize) -> bool {
+        self.scene.attribute_is(element, "draggable", "true")
+    }
+
+    pub fn checked(&self, element: usize) -> Option<Checked> {
+        let scene = self.scene;
+        match self.field(element) {
+            Some(FieldKind::Checkbox) if scene.has(element, Flag::Indeterminate) => {
+                Some(Checked::Mixed)
+            }
+            Some(FieldKind::Checkbox | FieldKind::Radio) => {
+                Some(Checked::Is(scene.has(element, Flag::Checked)))
+            }
+            _ if scene.attribute_is(element, "aria-checked", "mixed") => Some(Checked::Mixed),
+            _ => self
+                .aria_state(element, "aria-checked")
+                .or(self.role(element).is(Traits::CHECKABLE).then_some(false))
+                .map(Checked::Is),
+        }
+    }
+
+    fn describe_field(&self, element: usize, kind: FieldKind, node: &mut Node) {
+        let scene = self.scene;
+        let is_secret = field::is_secret(scene, element);
+        node.value = field::value(scene, element, kind);
+        node.required |= scene.has_attribute(element, "required");
+        node.multiple = matches!(kind, FieldKind::Select | FieldKind::File)
+            && scene.has_attribute(element, "multiple");
+        if let Some(message) = scene.filled_attribute(element, ":invalid") {
+            // A validation message may quote the value.
+            node.invalid = if is_secret && !node.value.is_empty() {
+                "invalid".into()
+            } else {
+                excerpt(message, limits::NAME)
+            };
+        }
+        match input_type(scene, element) {
+            "" | "text" | "search" | "checkbox" | "radio" | "button" | "submit" | "image" => {}
+            telling => node.input_type = telling.into(),
+        }
+        match kind {
+            FieldKind::Text => {
+                node.max_length = scene
+                    .filled_attribute(element, "maxlength")
+                    .and_then(|length| length.parse().ok());
+            }
+            FieldKind::Picked => {
+                node.min = self.short_attribute(element, &["min"]);
+                node.max = self.short_attribute(element, &["max"]);
+            }
+            FieldKind::Select => {
+                // One more than the limit shows the tree that it must say so.
+                let options = field::option_nodes(scene, element).take(limits::OPTIONS + 1);
+                node.options = options.map(|option| field::option(scene, option)).collect();
+            }
+            _ => {}
+        }
+        if is_secret {
+            node.filled = !std::mem::take(&mut node.value).is_empty();
+            node.options.iter_mut().for_each(|option| option.selected = false);
+        }
+    }
+
+    fn actions(&self, element: usize, node: &Node) -> Vec<Action> {
+        let role = self.role(element);
+        let field = self.field(element);
+        let clicks = match field {
+            // Clicking a field matters where it opens something.
+            Some(kind) if kind.takes_input() => {
+                role.name == "combobox" || node.readonly && self.scene.has(element, Flag::Listener)
+            }
+            Some(FieldKind::Select | FieldKind::File) => false,
+            _ => role.is(Traits::CLICK) || self.is_guessed_clickable(element),
+        };
+        [
+            (Action::Click, clicks),
+            (Action::Input, field.is_some_and(FieldKind::takes_input) && !node.readonly),
+            (Action::Select, field == Some(FieldKind::Select)),
+            (Action::Upload, field == Some(FieldKind::File)),
+            (
+                Action::Keydown,
+                field.is_none() && role.traits.contains(Traits::CONTROL | Traits::RANGE),
+            ),
+            (Action::Scroll, node.scroll.is_some()),
+            (Action::Drag, self.is_draggable(element)),
+        ]
+        .into_iter()
+        .filter_map(|(action, is_possible)| is_possible.then_some(action))
+        .collect()
+    }
+
+    fn expanded(&self, element: usize) -> Option<bool> {
+        let scene = self.scene;
+        let details =
+            || scene.ancestors(element).take(2).find(|&above| scene.tag(above) == "details");
+        match (scene.tag(element) == "summary").then(details).flatten() {
+            Some(details) => Some(scene.has_attribute(details, "open")),
+            None => self.aria_state(element, "aria-expanded"),
+        }
+    }
+
+    fn level(&self, element: usize) -> Option<u32> {
+        let claimed =
+            self.scene.filled_attribute(element, "aria-level").and_then(|level| level.parse().ok());
+        let of_heading = || {
+            self.scene
+                .tag(element)
+                .strip_prefix('h')
+                .and_then(|level| level.parse().ok())
+                .unwrap_or(2)
+        };
+        claimed.or_else(|| (self.role(element).name == "heading").then(of_heading))
+    }
+
+    fn aria_state(&self, element: usize, name: &str) -> Option<bool> {
+        let value =
+            self.scene.filled_attribute(element, name).filter(|&value| value != "undefined")?;
+        Some(!value.eq_ignore_ascii_case("false"))
+    }
+
+    fn short_attribute(&self, element: usize, names: &[&str]) -> String {
+        let value = names.iter().find_map(|name| self.scene.filled_attribute(element, name));
+        value.map(|value| excerpt(value, limits::NAME)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,224 @@
+//! The best clue that a page has for something without a name.
+
+use super::Semantics;
+use crate::scene::Flag;
+use crate::text::excerpt;
+
+/// Attributes in which pages put a tooltip or an icon's name, best first.
+pub const HINT_ATTRIBUTES: [&str; 8] = [
+    "title",
+    "data-tooltip",
+    "data-title",
+    "data-original-title",
+    "data-bs-original-title",
+    "data-bs-title",
+    "data-icon",
+    "icon",
+];
+
+/// Nodes that are searched for a clue.
+const MOST_NODES: usize = 24;
+const LONGEST: usize = 80;
+
+/// Words that mark a class as an icon's.
+const ICON_WORDS: &[&str] = &[
+    "icon",
+    "icons",
+    "ico",
+    "fa",
+    "bi",
+    "mdi",
+    "ti",
+    "ri",
+    "ion",
+    "pi",
+    "glyphicon",
+    "octicon",
+    "codicon",
+    "lucide",
+    "feather",
+    "tabler",
+    "anticon",
+    "dashicons",
+    "bx",
+    "ph",
+];
+/// Words that say how something looks, or that it is a control, and not what it is for.
+const EMPTY_WORDS: &[&str] = &[
+    "btn",
+    "button",
+    "link",
+    "nav",
+    "item",
+    "js",
+    "ui",
+    "svg",
+    "img",
+    "image",
+    "solid",
+    "regular",
+    "light",
+    "dark",
+    "brands",
+    "outline",
+    "outlined",
+    "filled",
+    "fill",
+    "fw",
+    "xs",
+    "sm",
+    "md",
+    "lg",
+    "xl",
+    "small",
+    "medium",
+    "large",
+    "primary",
+    "secondary",
+    "default",
+    "ghost",
+    "inline",
+    "block",
+    "flex",
+    "grid",
+    "relative",
+    "absolute",
+    "rounded",
+    "cursor",
+    "pointer",
+    "clickable",
+    "wrapper",
+    "container",
+    "inner",
+    "form",
+    "control",
+    "input",
+    "material",
+    "fas",
+    "far",
+    "fab",
+    "active",
+    "text",
+    "center",
+    "items",
+    "justify",
+    "auto",
+    "full",
+    "only",
+    "field",
+];
+
+fn is_among(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+fn words(token: &str) -> impl Iterator<Item = &str> {
+    token.split(['-', '_', '#']).filter(|word| !word.is_empty())
+}
+
+/// The words of an identifier that mean something; none if it looks generated or is a utility class.
+fn meaning(token: &str) -> Option<String> {
+    if token.len() > LONGEST || token.contains([':', '[', '/']) {
+        return None;
+    }
+    let is_telling = |word: &&str| {
+        word.len() > 2
+            && word.chars().all(char::is_alphabetic)
+            && !is_among(word, ICON_WORDS)
+            && !is_among(word, EMPTY_WORDS)
+            || matches!(*word, "x" | "up" | "ok")
+    };
+    let telling: Vec<_> = words(token).filter(is_telling).collect();
+    (!telling.is_empty()).then(|| telling.join(" "))
+}
+
+/// `trash` from `/img/trash.png?v=2`.
+fn file_stem(url: &str) -> Option<String> {
+    if url.starts_with("data:") || url.starts_with("blob:") {
+        return None;
+    }
+    let file = url.split(['?', '#']).next()?.trim_end_matches('/').rsplit('/').next()?;
+    let stem = file.split('.').next()?.replace("%20", " ");
+    (!stem.is_empty()).then_some(stem)
+}
+
+impl Semantics<'_> {
+    pub(super) fn svg_title(&self, svg: usize) -> Option<&str> {
+        let scene = self.scene;
+        let title =
+            scene.children(svg).take(MOST_NODES).find(|&child| scene.tag(child) == "title")?;
+        scene.children(title).next().map(|text| scene.text(text))
+    }
+
+    /// A clue that only an icon would have: a tooltip, an SVG title, an icon class or a file name.
+    pub fn icon_hint(&self, node: usize) -> Option<String> {
+        let scene = self.scene;
+        let tooltip = |node| {
+            HINT_ATTRIBUTES
+                .iter()
+                .find_map(|name| scene.filled_attribute(node, name))
+                .map(str::to_owned)
+        };
+        let icon_name = |node| match scene.tag(node) {
+            "svg" => self.svg_title(node).map(str::to_owned),
+            "use" => meaning(
+                scene
+                    .attribute(node, "href")
+                    .or_else(|| scene.attribute(node, "xlink:href"))?
+                    .rsplit('#')
+                    .next()?,
+            ),
+            tag if tag.ends_with("-icon") => {
+                scene.filled_attribute(node, "name").map(str::to_owned)
+            }
+            _ => None,
+        };
+        let icon_class = |node| {
+            self.classes(node)
+                .filter(|class| words(class).any(|word| is_among(word, ICON_WORDS)))
+                .find_map(meaning)
+        };
+        let image = |node| {
+            file_stem(scene.attribute(node, "src").or_else(|| scene.attribute(node, ":image"))?)
+        };
+        self.first_clue(node, &[&tooltip, &icon_name, &icon_class, &image])
+    }
+
+    /// Any clue at all, for a control, which must be told from its neighbours.
+    pub fn hint(&self, node: usize) -> Option<String> {
+        let scene = self.scene;
+        let form_name = |node| {
+            self.field(node).and_then(|_| scene.filled_attribute(node, "name")).map(str::to_owned)
+        };
+        let class = |node| {
+            self.classes(node)
+                .filter(|class| !class.contains(|c: char| c.is_ascii_digit()))
+                .find_map(meaning)
+        };
+        let id = |node| meaning(scene.attribute(node, "id")?);
+        let destination = |node| file_stem(scene.attribute(node, "href")?);
+        self.icon_hint(node)
+            .or_else(|| self.first_clue(node, &[&form_name, &class, &id, &destination]))
+    }
+
+    fn classes(&self, node: usize) -> impl Iterator<Item = &str> {
+        self.scene
+            .attribute(node, "class")
+            .unwrap_or_default()
+            .split_ascii_whitespace()
+            .take(MOST_NODES)
+    }
+
+    fn first_clue(
+        &self,
+        node: usize,
+        clues: &[&dyn Fn(usize) -> Option<String>],
+    ) -> Option<String> {
+        let scene = self.scene;
+        let is_part = |&inner: &usize| {
+            inner == node || scene.is_laid_out(inner) && !scene.has(inner, Flag::Text)
+        };
+        let parts = || scene.subtree(node).take(MOST_NODES).filter(is_part);
+        clues.iter().find_map(|clue| parts().find_map(clue)).map(|clue| excerpt(&clue, LONGEST))
+    }
+}

@@ -1,0 +1,58 @@
+//! Which of an element's words go in `text`, and which in `label`, so that none is said twice.
+
+use crate::semantics::field::FieldKind;
+use crate::semantics::{Semantics, Source, Traits};
+use crate::text::{excerpt, holds};
+use crate::wire::Node;
+
+/// How much of its first text identifies a control that keeps its children.
+const IDENTIFYING_BYTES: usize = 80;
+
+/// Names a control, or a heading, whose visible text is already in `node`.
+pub fn name_control(semantics: &Semantics, element: usize, node: &mut Node) {
+    let field = semantics.field(element);
+    let role = semantics.role(element);
+    let is_named_by_content = match field {
+        Some(kind) => kind == FieldKind::Button,
+        None => role.is(Traits::NAMED_BY_CONTENT) || semantics.is_guessed_clickable(element),
+    };
+    let content = semantics.content(element);
+    let name = semantics.name(element, is_named_by_content && node.children.is_empty());
+    // A tile's or heading's unseen words stay out, as they do from any other text.
+    let takes_unseen_words = role.is(Traits::CONTROL) || !content.has_text;
+    match name.source {
+        Source::Content
+            if takes_unseen_words
+                && holds(&name.text, &node.text)
+                && !holds(&node.text, &name.text) =>
+        {
+            node.text = name.text;
+        }
+        Source::Content | Source::None => {}
+        _ if holds(&node.text, &name.text) => {}
+        _ if node.text.is_empty()
+            && node.children.is_empty()
+            && is_named_by_content
+            && node.checked.is_none() =>
+        {
+            node.text = name.text;
+        }
+        Source::Tooltip if node.text.chars().filter(|c| c.is_alphabetic()).nth(1).is_some() => {}
+        _ => node.label = name.text,
+    }
+    if node.name().is_empty() && semantics.is_control(element) {
+        let first_text = node.descendants().map(|inner| &inner.text).find(|text| !text.is_empty());
+        let words = first_text.map(|text| excerpt(text, IDENTIFYING_BYTES));
+        node.label = words.or_else(|| semantics.hint(element)).unwrap_or_default();
+    }
+}
+
+/// Names a picture: an image, a frame, a canvas, a video.
+pub fn name_picture(semantics: &Semantics, element: usize, node: &mut Node) {
+    let scene = semantics.scene;
+    // An empty `alt` says that the image is decoration.
+    if node.label.is_empty() && scene.tag(element) == "img" && !scene.has_attribute(element, "alt")
+    {
+        node.label = semantics.icon_hint(element).unwrap_or_default();
+    }
+}
