@@ -1,14 +1,30 @@
+use ace_bridge::Host;
 use ace_client::cdp::Session;
+use ace_client::launch::LaunchOptions;
 
 /// The browser under test. One that was started for the test ends when this is dropped.
 pub struct TestHost {
     endpoint: String,
+    _started: Option<Host>,
 }
 
 impl TestHost {
     /// Takes `ACE_ENDPOINT`, or starts a browser.
     pub async fn start() -> Self {
-        Self { endpoint: std::env::var("ACE_ENDPOINT").expect("ACE_ENDPOINT names the host") }
+        match std::env::var("ACE_ENDPOINT") {
+            Ok(endpoint) => Self { endpoint, _started: None },
+            Err(_) => Self::launch(&LaunchOptions::default()).await,
+        }
+    }
+
+    /// Starts a browser of the test's own, whatever `ACE_ENDPOINT` says.
+    pub async fn launch(options: &LaunchOptions) -> Self {
+        let mut options = options.clone();
+        // Real pages name hosts on the internet, which no test may depend on.
+        let rules = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
+        options.args.push(format!("--host-resolver-rules={rules}"));
+        let host = Host::launch(&options).await.unwrap_or_else(|error| panic!("{error}"));
+        Self { endpoint: host.endpoint().to_owned(), _started: Some(host) }
     }
 
     /// Where it answers the three commands.

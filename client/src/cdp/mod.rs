@@ -4,6 +4,7 @@ mod command;
 mod discovery;
 mod session;
 mod socket;
+mod surrogates;
 
 pub use command::Command;
 pub use discovery::socket_url;

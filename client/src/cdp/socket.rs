@@ -102,7 +102,7 @@ impl Socket {
             let read = async {
                 while let Some(Ok(message)) = source.next().await {
                     if let Message::Text(text) = message
-                        && let Ok(incoming) = serde_json::from_str(&text)
+                        && let Ok(incoming) = serde_json::from_str(&super::surrogates::mend(&text))
                     {
                         lock(&routes).deliver(incoming);
                     }

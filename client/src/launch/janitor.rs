@@ -11,6 +11,7 @@ use std::process::{Child, Command, Stdio};
 #[cfg(unix)]
 const SCRIPT: &str = r#"
 trap '' HUP INT TERM
+PATH=$PATH:/usr/bin:/bin
 if read -r browser; then
   read -r _
   if [ -n "$ACE_GENTLY" ] && kill -s TERM -- "-$browser"; then
