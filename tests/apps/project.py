@@ -71,10 +71,11 @@ def configure(database: Path) -> None:
 
 
 def add_users() -> None:
-    user = auth.get_user_model()
-    user.objects.create_superuser("admin", "admin@example.com", ADMIN_PASSWORD)
-    user.objects.bulk_create(
-        user(
+    from django.contrib.auth.models import User  # exists only after django.setup()
+
+    User.objects.create_superuser("admin", "admin@example.com", ADMIN_PASSWORD)
+    User.objects.bulk_create(
+        User(
             username=f"user{n:03}",
             email=f"user{n:03}@example.com",
             first_name=f"First{n}",
@@ -123,7 +124,7 @@ def todomvc_with_items(_: HttpRequest) -> HttpResponse:
 
 def miniwob(request: HttpRequest, page: str, root: Path) -> HttpResponseBase:
     """With `?seed=N`, starts that episode, with ten minutes for it in place of ten seconds."""
-    response = serve(request, page, document_root=root)
+    response = serve(request, page, document_root=str(root))
     if "seed" not in request.GET:
         return response
     start = (
