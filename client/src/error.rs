@@ -2,6 +2,10 @@
 
 use std::time::Duration;
 
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use crate::wire::{Code, Fault};
+
 /// The result of this crate's calls.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -53,4 +57,84 @@ pub enum Error {
         /// What did not fit.
         cause: String,
     },
+    /// The host refused an action.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Refused {
+        /// The kind of cause.
+        code: Code,
+        /// The cause and the next step.
+        reason: String,
+    },
+    /// The policy, or the list of upload folders, does not allow it.
+    #[error("{0}")]
+    Forbidden(String),
+    /// No node, option or tab fits what was asked for.
+    #[error("{0}")]
+    NotFound(String),
+    /// Several fit; the message lists them.
+    #[error("{0}")]
+    Ambiguous(String),
+    /// An argument or a file is wrong.
+    #[error("{0}")]
+    Invalid(String),
+    /// An address did not load.
+    #[error("could not load {url}: {cause}; check the address, and that its server is up")]
+    #[non_exhaustive]
+    Navigation {
+        /// The address.
+        url: String,
+        /// The browser's name for the failure.
+        cause: String,
+    },
+    /// The page cannot answer.
+    #[error("{}", advice(*.0))]
+    Fault(Fault),
+}
+
+fn advice(fault: Fault) -> &'static str {
+    match fault {
+        Fault::Hung => "the page's script does not yield; stop it, reload, or open another address",
+        _ => "the tab has crashed; reload, or open another address",
+    }
+}
+
+impl Error {
+    /// A stable name for the kind of cause: a [`Code`] or [`Fault`] as on the wire, or else the
+    /// variant's name in snake case.
+    pub fn code(&self) -> String {
+        match self {
+            Self::Refused { code, .. } => return crate::text::wire_name(code),
+            Self::Fault(fault) => return crate::text::wire_name(fault),
+            Self::Connect { .. } => "connect",
+            Self::Disconnected => "disconnected",
+            Self::TargetClosed => "target_closed",
+            Self::Timeout { .. } => "timeout",
+            Self::Cdp { .. } => "cdp",
+            Self::Malformed { .. } => "malformed",
+            Self::Forbidden(_) => "forbidden",
+            Self::NotFound(_) => "not_found",
+            Self::Ambiguous(_) => "ambiguous",
+            Self::Invalid(_) => "invalid",
+            Self::Navigation { .. } => "navigation",
+        }
+        .to_owned()
+    }
+
+    pub(crate) fn refused(code: Code, reason: impl Into<String>) -> Self {
+        Self::Refused { code, reason: reason.into() }
+    }
+
+    pub(crate) fn timeout(waiting_for: impl Into<String>, after: Duration) -> Self {
+        Self::Timeout { waiting_for: waiting_for.into(), after }
+    }
+}
+
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut error = serializer.serialize_struct("Error", 2)?;
+        error.serialize_field("code", &self.code())?;
+        error.serialize_field("message", &self.to_string())?;
+        error.end()
+    }
 }

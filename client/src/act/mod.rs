@@ -1,0 +1,13 @@
+//! What to do, and what came of it.
+
+mod receipt;
+mod step;
+mod target;
+#[cfg(test)]
+mod tests;
+pub(crate) mod verify;
+
+pub use receipt::{Delivery, Postcondition, Receipt, StepResult};
+pub use step::{Step, Verb};
+pub use target::Target;
+pub(crate) use target::stale;

@@ -1,0 +1,257 @@
+//! One thing to do, and files of them.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+
+use super::Target;
+use crate::text::{decode, wire_name};
+use crate::wire::{Action, NodeId};
+use crate::{Error, Result};
+
+/// The longest that a step may wait.
+const LONGEST_WAIT_MS: u32 = 600_000;
+
+/// What a [`Step`] does: an action of the protocol, a navigation, or a wait.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Verb {
+    /// Clicks the target.
+    #[default]
+    Click,
+    /// Clicks it twice.
+    DoubleClick,
+    /// Clicks it with the secondary button.
+    RightClick,
+    /// Moves the pointer onto it.
+    Mousemove,
+    /// Gives it the keyboard focus.
+    Focus,
+    /// Replaces its value with `text`.
+    Input,
+    /// `Input`, then Enter.
+    InputSubmit,
+    /// Types `text` key by key.
+    Type,
+    /// Presses `key`, on the target or else on what has the focus.
+    Keydown,
+    /// Commits an edit.
+    Change,
+    /// Chooses `value` or `values`, by value or visible text, in a native or an ARIA control.
+    Select,
+    /// Scrolls the target, or else the page, by the deltas; without them, brings it into view.
+    Scroll,
+    /// Drags it onto `to_id` or `to_name`.
+    Drag,
+    /// Gives it `files`.
+    Upload,
+    /// Navigates to `url`.
+    Open,
+    /// Goes back in the tab's history.
+    Back,
+    /// Loads the page again.
+    Reload,
+    /// Ends a script that does not yield.
+    Stop,
+    /// Waits until `text` is on the page.
+    Wait,
+    /// Waits until `text` is not on the page.
+    WaitGone,
+    /// Waits until a download has ended, and none is running.
+    WaitDownload,
+}
+
+impl Verb {
+    /// The protocol's action of the same name.
+    pub(crate) fn action(self) -> Option<Action> {
+        serde_json::from_value(wire_name(&self).into())
+            .ok()
+            .filter(|&action| action != Action::Other)
+    }
+}
+
+impl fmt::Display for Verb {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&wire_name(self))
+    }
+}
+
+/// One thing to do. Its JSON is that of `performDOMAction`'s parameters, with more.
+///
+/// ```
+/// use ace_client::Step;
+///
+/// let steps = Step::parse_batch(r#"[
+///     {"action": "input", "name": "Email", "text": "kim@example.com"},
+///     {"action": "click", "id": 42}
+/// ]"#)?;
+/// assert_eq!(steps, [Step::input("Email", "kim@example.com"), Step::click(42)]);
+/// # Ok::<(), ace_client::Error>(())
+/// ```
+#[serde_with::skip_serializing_none]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[serde(expecting = r#"a step such as {"action": "click", "id": 5}"#)]
+#[non_exhaustive]
+pub struct Step {
+    /// What to do.
+    pub action: Verb,
+    /// The target's id.
+    pub id: Option<NodeId>,
+    /// The target's whole name, in any case.
+    pub name: Option<String>,
+    /// The target's role.
+    pub role: Option<String>,
+    /// Text in the target's row or card.
+    pub near: Option<String>,
+    /// What to write, or to wait for.
+    #[serde(default, deserialize_with = "text")]
+    pub text: Option<String>,
+    /// A key such as `Escape`, or a chord such as `Control+a`. Enter by default.
+    pub key: Option<String>,
+    /// The option to choose.
+    #[serde(default, deserialize_with = "text")]
+    pub value: Option<String>,
+    /// The whole set of options to choose.
+    pub values: Option<Vec<String>>,
+    /// CSS pixels to the right.
+    pub delta_x: Option<f64>,
+    /// CSS pixels down.
+    pub delta_y: Option<f64>,
+    /// The id of the node to drop on.
+    pub to_id: Option<NodeId>,
+    /// The name of the node to drop on.
+    pub to_name: Option<String>,
+    /// The files to upload.
+    pub files: Option<Vec<PathBuf>>,
+    /// The address to open.
+    pub url: Option<String>,
+    /// How long to wait, in place of the default.
+    pub timeout_ms: Option<u32>,
+}
+
+/// Takes a whole number for its digits. Its error does not quote what may be a secret.
+fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::Null => Ok(None),
+        Value::String(text) => Ok(Some(text)),
+        Value::Number(number) if !number.is_f64() => Ok(Some(number.to_string())),
+        _ => Err(D::Error::custom("`text` and `value` take a string, in double quotes")),
+    }
+}
+
+/// Leaves out the arguments, which may be secrets.
+impl fmt::Debug for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Step({} {})", self.action, self.target())
+    }
+}
+
+impl Step {
+    /// A step with no target or argument yet.
+    pub fn new(action: Verb) -> Self {
+        Self { action, ..Self::default() }
+    }
+
+    /// A step on a node.
+    pub fn on(action: Verb, target: impl Into<Target>) -> Self {
+        let Target { id, name, role, near } = target.into();
+        Self { action, id, name, role, near, ..Self::default() }
+    }
+
+    /// [`Verb::Click`].
+    pub fn click(target: impl Into<Target>) -> Self {
+        Self::on(Verb::Click, target)
+    }
+
+    /// [`Verb::Input`].
+    pub fn input(target: impl Into<Target>, text: impl Into<String>) -> Self {
+        Self::on(Verb::Input, target).with_text(text)
+    }
+
+    /// [`Verb::Select`].
+    pub fn select(target: impl Into<Target>, option: impl Into<String>) -> Self {
+        Self { value: Some(option.into()), ..Self::on(Verb::Select, target) }
+    }
+
+    /// [`Verb::Open`].
+    pub fn open(url: impl Into<String>) -> Self {
+        Self { url: Some(url.into()), ..Self::new(Verb::Open) }
+    }
+
+    /// This step, with `text`.
+    pub fn with_text(self, text: impl Into<String>) -> Self {
+        Self { text: Some(text.into()), ..self }
+    }
+
+    /// Parses a batch file: a JSON array of steps, or one step after another.
+    pub fn parse_batch(json: impl AsRef<[u8]>) -> Result<Vec<Self>> {
+        let json = decode(json.as_ref())?;
+        let steps = if json.trim_start().starts_with('[') {
+            serde_json::from_str(&json)
+        } else {
+            serde_json::Deserializer::from_str(&json).into_iter().collect()
+        };
+        let steps: Vec<Self> = steps.map_err(|error| Error::Invalid(error.to_string()))?;
+        Self::check_batch(&steps)?;
+        Ok(steps)
+    }
+
+    /// A batch with a malformed step is refused whole, before anything is done.
+    pub(crate) fn check_batch(steps: &[Self]) -> Result<()> {
+        if steps.is_empty() {
+            return Err(Error::Invalid("there is no step; give at least one".into()));
+        }
+        for (n, step) in steps.iter().enumerate() {
+            if let Some(need) = step.lacks() {
+                let place =
+                    if steps.len() > 1 { format!("step {}: ", n + 1) } else { String::new() };
+                return Err(Error::Invalid(format!("{place}{} needs {need}", step.action)));
+            }
+        }
+        Ok(())
+    }
+
+    fn lacks(&self) -> Option<&'static str> {
+        use Verb::*;
+        let is_described = self.name.is_some() || self.role.is_some();
+        let has_target = self.id.is_some() || is_described;
+        let is_blank = self.text.as_ref().is_none_or(|text| text.trim().is_empty());
+        Some(match self.action {
+            _ if self.timeout_ms > Some(LONGEST_WAIT_MS) => "a timeout of at most ten minutes",
+            _ if self.id.is_some() && (is_described || self.near.is_some()) => {
+                "either an id, or a name, role and near; not both"
+            }
+            _ if self.near.is_some() && !is_described => "a name or a role beside near",
+            Input | InputSubmit | Type if self.text.is_none() => "text",
+            Wait | WaitGone if is_blank => "text",
+            Select if self.value.is_some() == self.values.is_some() => "either value or values",
+            Drag if self.to_id.is_some() == self.to_name.is_some() => "either toId or toName",
+            Upload if self.files.is_none() => "files",
+            Open if self.url.is_none() => "a url",
+            Scroll if !has_target && self.delta_x.or(self.delta_y).is_none() => {
+                "a target or a delta"
+            }
+            Scroll | Keydown => return None,
+            verb if verb.action().is_some() && !has_target => "a target: an id, a name or a role",
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn target(&self) -> Target {
+        let Self { id, name, role, near, .. } = self.clone();
+        Target { id, name, role, near }
+    }
+
+    pub(crate) fn goal(&self) -> Option<Target> {
+        self.to_id.map(Target::from).or(self.to_name.as_deref().map(Target::from))
+    }
+
+    pub(crate) fn choices(&self) -> impl Iterator<Item = &str> {
+        self.value.iter().chain(self.values.iter().flatten()).map(String::as_str)
+    }
+}

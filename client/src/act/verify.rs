@@ -1,0 +1,129 @@
+//! Judging an action by the page before and after it.
+
+use std::path::Path;
+
+use super::Postcondition::{self, *};
+use crate::text::{fold, quote};
+use crate::tree::folded_words;
+use crate::wire::{Action, ActionParams, Checked, Effect, EffectKind, Node};
+
+/// Whether a click on it should change a state, so that the state before must be known.
+pub(crate) fn has_state(node: &Node) -> bool {
+    node.checked.is_some()
+        || node.pressed.is_some()
+        || node.expanded.is_some()
+        || node.role == "option"
+}
+
+/// `before` and `after` are whole trees.
+pub(crate) fn postcondition(
+    action: &ActionParams,
+    before: &Node,
+    after: &Node,
+    effects: &[Effect],
+) -> Postcondition {
+    let (Some(old), Some(new)) = (before.find(action.id), after.find(action.id)) else {
+        return Unverifiable;
+    };
+    let has =
+        |wanted: &dyn Fn(&EffectKind) -> bool| effects.iter().any(|effect| wanted(&effect.kind));
+    let changed = has(
+        &|kind| matches!(kind, EffectKind::ValueChanged { node_id, .. } if *node_id == action.id),
+    );
+    let missed = if changed { Differs } else { Unchanged };
+    let text = action.text.as_deref().unwrap_or_default();
+    match action.action {
+        Action::Input | Action::Type if new.filled && !text.is_empty() => Unverifiable,
+        Action::Input if !new.filled && same_text(new, text) => Verified,
+        Action::Input if is_cut_from(&new.value, text) => Unverifiable,
+        Action::Input => missed,
+        Action::Type if text.contains(['\n', '\t']) || !old.actions.contains(&Action::Input) => {
+            Unverifiable
+        }
+        Action::Type if changed && new.value.contains(text) => Verified,
+        // Typing is for masks, which rewrite what they are given.
+        Action::Type if changed => Unverifiable,
+        Action::Type => Unchanged,
+        Action::Select if new.filled => Unverifiable,
+        Action::Select if holds_choice(new, action) => Verified,
+        Action::Select => missed,
+        Action::Click => after_click(old, new, after),
+        Action::Focus if new.focused => Verified,
+        Action::Scroll if has(&|kind| matches!(kind, EffectKind::Scrolled { .. })) => Verified,
+        Action::Scroll if action.delta_x.or(action.delta_y).is_some() => Unchanged,
+        Action::Upload if holds_files(new, action) => Verified,
+        _ => Unverifiable,
+    }
+}
+
+fn same_text(field: &Node, text: &str) -> bool {
+    // An editor keeps spaces and line breaks its own way.
+    field.value.split_whitespace().eq(text.split_whitespace())
+        || field.input_type == "color" && field.value.eq_ignore_ascii_case(text)
+}
+
+/// The host cuts a very long value.
+fn is_cut_from(value: &str, text: &str) -> bool {
+    value.strip_suffix('…').is_some_and(|start| text.starts_with(start))
+}
+
+fn holds_choice(select: &Node, action: &ActionParams) -> bool {
+    let wanted: Vec<_> = action.value.iter().chain(action.values.iter().flatten()).collect();
+    let held: Vec<_> = select
+        .options
+        .iter()
+        .filter(|option| option.selected)
+        .map(|option| &option.value)
+        .collect();
+    held.iter().all(|value| wanted.contains(value))
+        && wanted.iter().all(|value| held.contains(value))
+}
+
+fn holds_files(input: &Node, action: &ActionParams) -> bool {
+    let mut names =
+        action.files.iter().flatten().filter_map(|file| Path::new(file).file_name()?.to_str());
+    names.all(|name| input.value.contains(name))
+}
+
+fn after_click(old: &Node, new: &Node, tree: &Node) -> Postcondition {
+    let state = |node: &Node| (node.checked, node.pressed, node.expanded, node.selected);
+    let is_one_of_many = matches!(&*new.role, "radio" | "menuitemradio" | "tab" | "option");
+    let is_chosen = new.selected || new.checked == Some(Checked::Is(true));
+    // A page that marks no tab as selected says nothing by not marking this one.
+    let marks_choice = || tree.descendants().any(|other| other.role == new.role && other.selected);
+    if state(old) != state(new) || is_one_of_many && is_chosen {
+        Verified
+    } else if new.checked.is_some()
+        || new.pressed.is_some()
+        || new.expanded.is_some() && new.role == "button"
+        || is_one_of_many && marks_choice()
+    {
+        Unchanged
+    } else {
+        Unverifiable
+    }
+}
+
+/// What a look at the page's changes could miss: text that has gone again, and the complaint of
+/// the field that a stopped submit has focused.
+pub(crate) fn messages(effects: &[Effect], after: &Node) -> Vec<String> {
+    let added = effects.iter().flat_map(|effect| match &effect.kind {
+        EffectKind::SamePageMutation { added, .. } => &added[..],
+        _ => &[],
+    });
+    let shown = std::cell::LazyCell::new(|| folded_words(after.descendants()).replace(' ', ""));
+    let has_gone =
+        |text: &&String| !shown.contains(&fold(text.trim_end_matches('…')).replace(' ', ""));
+    let gone = added.filter(has_gone).map(|text| format!("briefly showed {}", quote(text)));
+
+    let may_submit = effects.iter().any(|effect| {
+        matches!(effect.action, Action::Click | Action::InputSubmit | Action::Keydown)
+    });
+    let invalid =
+        after.descendants().filter(|node| may_submit && node.focused && !node.invalid.is_empty());
+    gone.chain(
+        invalid
+            .map(|field| format!("{} is invalid: {}", quote(field.name()), quote(&field.invalid))),
+    )
+    .collect()
+}

@@ -1,0 +1,177 @@
+//! A connection to a host, and the tabs in it.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tokio::sync::Mutex;
+
+use crate::cdp::Session;
+use crate::downloads::Downloads;
+use crate::policy::{Guard, Guarded};
+use crate::text::{clip, escape, quote};
+use crate::{Error, Page, Policy, Result};
+
+/// How a [`Browser`] and its pages behave.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Works in a context of its own, with its own tabs, cookies and storage, which ends with the
+    /// connection. Agents that work side by side connect once each.
+    pub isolated: bool,
+    /// What the agent may see and do.
+    pub policy: Policy,
+    /// Where downloads go. Without it they are denied.
+    pub download_folder: Option<PathBuf>,
+    /// Where uploads may come from.
+    pub upload_folders: Vec<PathBuf>,
+    /// The most tokens in a view, for calls that name no budget. Without it nothing is cut.
+    pub budget: Option<usize>,
+}
+
+/// A host of the protocol: a patched browser, or the bridge. Clones share one connection.
+#[derive(Clone, Debug)]
+pub struct Browser(pub(crate) Arc<Shared>);
+
+#[derive(Debug)]
+pub(crate) struct Shared {
+    pub session: Session,
+    pub options: Options,
+    pub downloads: Downloads,
+    pub popups: Guard,
+    context: Option<String>,
+    attached: Arc<Mutex<HashSet<String>>>,
+}
+
+/// A tab.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct PageInfo {
+    /// What [`Browser::attach`] takes.
+    pub target_id: String,
+    /// Its title.
+    pub title: String,
+    /// Its address.
+    pub url: String,
+    #[serde(default, skip_serializing)]
+    browser_context_id: Option<String>,
+    #[serde(rename = "type", skip_serializing)]
+    kind: String,
+}
+
+impl Browser {
+    /// Connects to `http://HOST:PORT` or a browser-level `ws://` address.
+    pub async fn connect(endpoint: &str, options: Options) -> Result<Self> {
+        let session = Session::connect(endpoint).await?;
+        let mut context = None;
+        if options.isolated {
+            let made =
+                session.send("Target.createBrowserContext", json!({"disposeOnDetach": true}));
+            context = made.await?["browserContextId"].as_str().map(str::to_owned);
+        }
+        let folder = options.download_folder.as_deref();
+        let downloads = Downloads::start(&session, context.as_deref(), folder).await?;
+        let attached = Arc::<Mutex<_>>::default();
+        let popups =
+            Guard::start(&options.policy, &session, Guarded::PopupsOf(attached.clone())).await?;
+        Ok(Self(Arc::new(Shared { session, options, downloads, popups, context, attached })))
+    }
+
+    /// For any other browser-level CDP command. The policy does not bind it.
+    pub fn session(&self) -> &Session {
+        &self.0.session
+    }
+
+    /// The open tabs.
+    pub async fn pages(&self) -> Result<Vec<PageInfo>> {
+        Ok(self.targets().await?.into_iter().filter(|target| target.kind == "page").collect())
+    }
+
+    /// Opens a blank tab.
+    pub async fn new_page(&self) -> Result<Page> {
+        let mut params = json!({"url": "about:blank"});
+        if let Some(context) = &self.0.context {
+            params["browserContextId"] = context.as_str().into();
+        }
+        let made = self.session().send("Target.createTarget", params).await?;
+        self.page(made["targetId"].as_str().unwrap_or_default()).await
+    }
+
+    /// Opens a tab at `url`, and waits until it is ready.
+    pub async fn open(&self, url: &str) -> Result<Page> {
+        let mut page = self.new_page().await?;
+        if let Err(error) = page.navigate(url).await {
+            _ = page.close().await;
+            return Err(error);
+        }
+        Ok(page)
+    }
+
+    /// Attaches to a tab, or to a frame that could not be inlined, by its target id or the start of it.
+    pub async fn attach(&self, target_id: &str) -> Result<Page> {
+        let mut targets = self.targets().await?;
+        targets.retain(|target| target.target_id.starts_with(&target_id.to_uppercase()));
+        match &targets[..] {
+            [only] => self.page(&only.target_id).await,
+            [] => Err(Error::NotFound(format!(
+                "no tab has the id {}; list the tabs",
+                quote(target_id)
+            ))),
+            _ => Err(Error::Ambiguous(format!(
+                "several ids begin with {}; give more of it",
+                quote(target_id)
+            ))),
+        }
+    }
+
+    async fn page(&self, target_id: &str) -> Result<Page> {
+        let session = self.session().attach(target_id).await?;
+        self.0.attached.lock().await.insert(target_id.to_owned());
+        let guard =
+            Guard::start(&self.0.options.policy, &session, Guarded::Page(target_id.into())).await?;
+        Ok(Page::new(self.clone(), target_id, session, guard))
+    }
+
+    /// The tabs and frames of this context.
+    async fn targets(&self) -> Result<Vec<PageInfo>> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Targets {
+            target_infos: Vec<PageInfo>,
+        }
+        let filter = json!({"filter": [{"type": "page"}, {"type": "iframe"}]});
+        let Targets { mut target_infos } = self.session().call("Target.getTargets", filter).await?;
+        match &self.0.context {
+            own @ Some(_) => target_infos.retain(|target| target.browser_context_id == *own),
+            None => {
+                let others = self.session().send("Target.getBrowserContexts", json!({})).await?;
+                let others = others["browserContextIds"].as_array().into_iter().flatten();
+                let others: Vec<_> = others.map(|id| id.as_str()).collect();
+                target_infos
+                    .retain(|target| !others.contains(&target.browser_context_id.as_deref()));
+            }
+        }
+        for target in &mut target_infos {
+            // A page without a title is listed by its address.
+            self.0.options.policy.censor_address(&mut target.title);
+            self.0.options.policy.censor_address(&mut target.url);
+        }
+        Ok(target_infos)
+    }
+}
+
+/// Enough of a target id to attach by.
+pub(crate) fn short_id(target_id: &str) -> String {
+    escape(target_id.get(..8).unwrap_or(target_id))
+}
+
+impl fmt::Display for PageInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let url = escape(&clip(&self.url, 200));
+        write!(f, "{} {} {url}", short_id(&self.target_id), quote(&self.title))
+    }
+}

@@ -1,0 +1,98 @@
+//! Waiting for text and for downloads.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::Page;
+use crate::downloads::Ledger;
+use crate::text::{fold, quote};
+use crate::tree::folded_words;
+use crate::wire::{PageContent, ReadParams};
+use crate::{Error, Result, Step, StepResult, Verb};
+
+const TEXT_PATIENCE: Duration = Duration::from_secs(10);
+const DOWNLOAD_PATIENCE: Duration = Duration::from_secs(60);
+/// A small download ends within this, and then needs no step of its own.
+const DOWNLOAD_GRACE: Duration = Duration::from_secs(2);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(25);
+
+fn patience(step: &Step, default: Duration) -> Duration {
+    step.timeout_ms.map_or(default, |ms| Duration::from_millis(ms.into()))
+}
+
+impl Page {
+    pub(super) async fn wait(&mut self, step: &Step, result: &mut StepResult) -> Result<()> {
+        if step.action == Verb::WaitDownload {
+            let known = self.downloads_before;
+            let downloads = &self.browser.0.downloads;
+            let is_over = |ledger: &Ledger| ledger.running.is_empty() && ledger.ended.len() > known;
+            downloads.wait(patience(step, DOWNLOAD_PATIENCE), is_over).await?;
+            self.downloads_reported = known;
+            self.report_downloads(result);
+            return result.messages.pop().map_or(Ok(()), |cause| Err(Error::NotFound(cause)));
+        }
+        let text = step.text.as_deref().unwrap_or_default();
+        let (wanted, folded) = (step.action == Verb::Wait, fold(text));
+        let is_over = |page: &PageContent| {
+            folded_words(page.content.descendants()).contains(&folded) == wanted
+                && (wanted || page.ready)
+        };
+        let patience = patience(step, TEXT_PATIENCE);
+        match self.poll(patience, is_over).await? {
+            Some(_) => Ok(()),
+            None => {
+                let how = if wanted { "appear" } else { "go" };
+                Err(Error::timeout(format!("waiting for {} to {how}", quote(text)), patience))
+            }
+        }
+    }
+
+    /// Reads until the page, as the agent sees it, meets a condition. Gives it uncensored.
+    pub(super) async fn poll(
+        &mut self,
+        patience: Duration,
+        is_over: impl Fn(&PageContent) -> bool,
+    ) -> Result<Option<Arc<PageContent>>> {
+        let deadline = Instant::now() + patience;
+        loop {
+            let started = Instant::now();
+            let mut params = ReadParams::default();
+            params.wait_for_ready_ms = Some(0);
+            let page = self.fetch_with(params).await?;
+            if is_over(&self.censored(page.clone())) {
+                return Ok(Some(page));
+            }
+            if Instant::now() >= deadline {
+                return Ok(None);
+            }
+            // Reads take the page's own thread, so a slow one earns it a long rest.
+            tokio::time::sleep_until(
+                deadline.min(Instant::now() + started.elapsed().max(SHORTEST_PAUSE)).into(),
+            )
+            .await;
+        }
+    }
+
+    pub(super) async fn follow_downloads(&self, guids: Vec<&str>, step: &Step) {
+        let have_ended = |ledger: &Ledger| {
+            guids.iter().all(|guid| ledger.ended.iter().any(|(ended, _)| ended == guid))
+        };
+        _ = self.browser.0.downloads.wait(patience(step, DOWNLOAD_GRACE), have_ended).await;
+    }
+
+    pub(super) async fn follow_next_download(&self, step: &Step) {
+        let has_ended = |ledger: &Ledger| ledger.ended.len() > self.downloads_reported;
+        _ = self.browser.0.downloads.wait(patience(step, DOWNLOAD_GRACE), has_ended).await;
+    }
+
+    pub(super) fn report_downloads(&mut self, result: &mut StepResult) {
+        let ledger = self.browser.0.downloads.ledger();
+        for (_, saved) in &ledger.ended[self.downloads_reported..] {
+            match saved {
+                Ok(path) => result.downloads.push(path.clone()),
+                Err(cause) => result.messages.push(cause.clone()),
+            }
+        }
+        self.downloads_reported = ledger.ended.len();
+    }
+}

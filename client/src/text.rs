@@ -1,0 +1,139 @@
+//! Page text, made safe to show and easy to compare.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use crate::{Error, Result};
+
+/// Whether a terminal would obey it, or it would reorder or hide text.
+pub(crate) fn is_unprintable(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
+}
+
+/// Writes `text` on one line, with a backslash before each of `special` and every `[`.
+///
+/// So a bare `[` is always ours, and page text cannot pass for a control.
+pub(crate) fn escape_into(out: &mut String, text: &str, special: &[char]) {
+    for c in text.chars() {
+        match c {
+            '\n' => out.push_str("\\n"),
+            '\t' => out.push(' '),
+            _ if c == '[' || special.contains(&c) => out.extend(['\\', c]),
+            _ if is_unprintable(c) => _ = write!(out, "{}", c.escape_unicode()),
+            _ => out.push(c),
+        }
+    }
+}
+
+pub(crate) fn escape(text: &str) -> String {
+    let mut out = String::new();
+    escape_into(&mut out, text, &[]);
+    out
+}
+
+pub(crate) fn quote_into(out: &mut String, text: &str) {
+    out.push('"');
+    escape_into(out, text, &['"', '\\']);
+    out.push('"');
+}
+
+/// In quotes, and short enough for a message.
+pub(crate) fn quote(text: &str) -> String {
+    let mut out = String::new();
+    quote_into(&mut out, &clip(text, 200));
+    out
+}
+
+/// `text`, with every character that a terminal would obey spelled out as in a JSON string, except
+/// line feeds. JSON stays JSON with the same value.
+///
+/// ```
+/// assert_eq!(ace_client::printable("a\u{1b}[2J\nb"), "a\\u001b[2J\nb");
+/// ```
+pub fn printable(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c != '\n' && is_unprintable(c) {
+            for unit in c.encode_utf16(&mut [0; 2]) {
+                _ = write!(out, "\\u{unit:04x}");
+            }
+        } else {
+            out.push(c);
+        }
+    }
+    out
+}
+
+pub(crate) fn clip(text: &str, chars: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(chars) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// Without case, runs of white space, or the invisible characters that only steer line breaks.
+pub(crate) fn fold(text: &str) -> String {
+    let text = text.replace(['\u{ad}', '\u{200b}', '\u{2060}', '\u{feff}'], "");
+    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+/// Whether `phrase` is in `text`, and not as a part of a longer word. Both are folded.
+pub(crate) fn has_phrase(text: &str, phrase: &str) -> bool {
+    // From U+0E00 on come the scripts that put no space between words.
+    let in_word = |c: Option<char>| c.is_some_and(|c| c.is_alphanumeric() && c < '\u{e00}');
+    let joins = |left: &str, right: &str| {
+        in_word(left.chars().next_back()) && in_word(right.chars().next())
+    };
+    text.match_indices(phrase)
+        .any(|(at, _)| !joins(&text[..at], phrase) && !joins(phrase, &text[at + phrase.len()..]))
+}
+
+/// The name that a unit variant has in JSON.
+pub(crate) fn wire_name(variant: &impl Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
+}
+
+/// A file's text: UTF-8, or what its byte order mark says.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    match text.find(|c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER) {
+        None => Ok(text),
+        Some(at) => Err(mistake(&text, at, "this is not UTF-8; save the file as UTF-8")),
+    }
+}
+
+/// A mistake at this byte of a file.
+pub(crate) fn mistake(text: &str, at: usize, message: impl std::fmt::Display) -> Error {
+    let line = text.bytes().take(at).filter(|&byte| byte == b'\n').count() + 1;
+    Error::Invalid(format!("line {line}: {message}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_phrase_is_whole_words_where_the_script_has_them() {
+        assert!(has_phrase("delete selected", "delete"));
+        assert!(!has_phrase("undeleted", "delete"));
+        assert!(!has_phrase("user10", "user1"));
+        assert!(has_phrase("批量删除用户", "删除"));
+    }
+
+    #[test]
+    fn printable_json_keeps_its_value() {
+        let hostile = "\u{1b}]0;x\u{7}\u{9b}2J\u{7f}\u{202e}\u{e0041}";
+        let json = printable(&serde_json::to_string(hostile).unwrap());
+        assert!(json.bytes().all(|byte| byte.is_ascii_graphic()), "{json}");
+        assert_eq!(serde_json::from_str::<String>(&json).unwrap(), hostile);
+    }
+
+    #[test]
+    fn another_encoding_needs_its_mark() {
+        assert_eq!(decode(b"\xff\xfea\0\xe9\0").unwrap(), "aé");
+        assert!(decode(b"a\ncaf\xe9").unwrap_err().to_string().starts_with("line 2: "));
+    }
+}

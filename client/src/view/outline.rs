@@ -1,0 +1,242 @@
+//! Lays a tree out as lines.
+
+use std::fmt::Write;
+
+use super::{Line, tag};
+use crate::text::{clip, escape_into, quote, quote_into};
+use crate::tree::is_control;
+use crate::wire::{Node, NodeId, PageContent};
+
+/// A group with at most this much text may share one line.
+const SMALL_GROUP: usize = 160;
+/// A row with more text than this is there for layout.
+const LONGEST_ROW: usize = 2000;
+/// A group of more lines than this is a section, and indenting it would tell nothing.
+const LONGEST_CARD: usize = 30;
+
+/// The first line of a view of a page.
+pub(crate) fn header(page: &PageContent) -> Line {
+    let root = &page.content;
+    let mut text = format!("[{} page {} ", root.id, quote(&page.title));
+    escape_into(&mut text, &clip(&page.url, 200), &[']', ' ', '\\']);
+    tag::write_scroll(&mut text, root.scroll.filter(|_| root.role == "document"));
+    if let Some(focused) = root.descendants().skip(1).find(|node| node.focused) {
+        _ = write!(text, " focus={}", focused.id);
+    }
+    text.push_str(if page.ready { "" } else { " still loading" });
+    text.push_str(if page.truncated { " truncated at the host's limit" } else { "" });
+    Line::new(root.id, text + "]")
+}
+
+/// The lines of a node and all below it, without the subtree of `except`.
+pub(crate) fn lines(root: &Node, except: Option<NodeId>) -> Vec<Line> {
+    let mut layout = Layout { except, ..Layout::default() };
+    layout.block(root, 0);
+    layout.lines
+}
+
+/// The lines of a node that was asked for by itself. A select lists every option, with its value.
+pub(crate) fn scoped(mut node: Node) -> Vec<Line> {
+    let options = std::mem::take(&mut node.options);
+    let options = options.iter().map(|option| {
+        let mut text = String::from(" [option ");
+        quote_into(&mut text, &option.text);
+        if option.value != option.text {
+            text.push('=');
+            quote_into(&mut text, &option.value);
+        }
+        text.push_str(if option.selected { " selected" } else { "" });
+        text.push_str(if option.disabled { " disabled]" } else { "]" });
+        Line::new(node.id, text)
+    });
+    lines(&node, None).into_iter().chain(options).collect()
+}
+
+/// These siblings on one line, with an id on the text of the `marked` nodes too.
+pub(crate) fn one_line<'a>(
+    nodes: impl Iterator<Item = &'a Node>,
+    marked: &dyn Fn(NodeId) -> bool,
+) -> String {
+    let mut line = Inline::new(marked);
+    nodes.for_each(|node| line.subtree(node));
+    line.text
+}
+
+/// The node alone, with its id.
+pub(crate) fn describe(node: &Node) -> String {
+    let mut line = Inline::new(&|_| true);
+    line.own(node);
+    line.text
+}
+
+#[derive(Default)]
+struct Layout {
+    lines: Vec<Line>,
+    except: Option<NodeId>,
+}
+
+impl Layout {
+    fn push(&mut self, id: NodeId, depth: usize, text: &str) {
+        if !text.trim().is_empty() {
+            self.lines.push(Line::new(id, " ".repeat(depth) + text));
+        }
+    }
+
+    fn block(&mut self, node: &Node, depth: usize) {
+        if Some(node.id) == self.except {
+            return;
+        }
+        if self.fits_one_line(node) {
+            return self.push(node.id, depth, &one_line([node].into_iter(), &|_| false));
+        }
+        let start = self.lines.len();
+        let is_tagged = tag::is_tagged(node);
+        if is_prose(node) && node.text.contains('\n') {
+            for part in node.text.lines() {
+                let mut line = Inline::new(&|_| false);
+                line.prose(part);
+                self.push(node.id, depth, &line.text);
+            }
+        } else {
+            let mut line = Inline::new(&|_| false);
+            line.own(node);
+            self.push(node.id, depth, &line.text);
+        }
+        self.flow(&node.children, depth + usize::from(is_tagged));
+        if !is_tagged && is_card(node) && (2..=LONGEST_CARD).contains(&(self.lines.len() - start)) {
+            for (n, line) in self.lines[start..].iter_mut().enumerate() {
+                line.text.insert_str(depth, if n == 0 { "• " } else { "  " });
+            }
+        }
+    }
+
+    /// A link shares its line with the text on either side, as it does on the page.
+    fn flow(&mut self, children: &[Node], depth: usize) {
+        let is_text =
+            |node: &Node| node.children.is_empty() && is_prose(node) && node.role.is_empty();
+        let is_link = |node: &Node| node.children.is_empty() && node.role == "link";
+        let has_text = children.iter().any(is_text);
+        let joins = |a: &Node, b: &Node| {
+            let in_line = |node| is_link(node) || is_text(node) && !node.text.contains('\n');
+            has_text && in_line(a) && in_line(b) && (is_link(a) || is_link(b))
+        };
+        for run in children.chunk_by(joins) {
+            match run {
+                [alone] => self.block(alone, depth),
+                _ => self.push(run[0].id, depth, &one_line(run.iter(), &|_| false)),
+            }
+        }
+    }
+
+    fn fits_one_line(&self, node: &Node) -> bool {
+        if node.children.is_empty() || node.role == "document" {
+            return false;
+        }
+        let is_row = node.role == "row";
+        let mut room = if is_row || node.role == "heading" { LONGEST_ROW } else { SMALL_GROUP };
+        let mut controls = 0;
+        node.descendants().enumerate().all(|(n, inside)| {
+            controls += usize::from(is_control(inside) && inside.role != "link");
+            room = room.saturating_sub(inside.name().len() + 1);
+            let stands_alone = match &*inside.role {
+                "row" | "table" | "grid" | "iframe" => n > 0,
+                "listitem" | "heading" => n > 0 && !is_row,
+                _ => inside.text.contains('\n') && !is_row,
+            };
+            room > 0 && !stands_alone && (is_row || controls <= 1) && Some(inside.id) != self.except
+        })
+    }
+}
+
+fn is_prose(node: &Node) -> bool {
+    !tag::is_tagged(node) && node.role != "heading"
+}
+
+/// A group that ties text to controls.
+fn is_card(node: &Node) -> bool {
+    let is_group = matches!(&*node.role, "" | "listitem" | "article" | "group" | "row");
+    let has_own_part = node.children.iter().any(|child| child.children.is_empty());
+    is_group
+        && (has_own_part || !node.role.is_empty() || node.children.len() <= 3)
+        && node.descendants().any(|inside| is_control(inside) && inside.role != "link")
+        && node
+            .descendants()
+            .any(|inside| !is_control(inside) && !inside.text.is_empty() || inside.role == "link")
+}
+
+/// One line in the making.
+struct Inline<'a> {
+    text: String,
+    marked: &'a dyn Fn(NodeId) -> bool,
+    in_row: bool,
+    after_prose: bool,
+}
+
+impl<'a> Inline<'a> {
+    fn new(marked: &'a dyn Fn(NodeId) -> bool) -> Self {
+        Self { text: String::new(), marked, in_row: false, after_prose: false }
+    }
+
+    fn subtree(&mut self, node: &Node) {
+        self.own(node);
+        let is_row = node.role == "row";
+        self.in_row |= is_row;
+        for (n, child) in node.children.iter().enumerate() {
+            if is_row && n > 0 {
+                self.space();
+                self.text.push('|');
+                self.after_prose = false;
+            }
+            self.subtree(child);
+        }
+    }
+
+    fn own(&mut self, node: &Node) {
+        if node.role == "img" && node.name().is_empty() && !is_control(node) {
+            return;
+        }
+        if node.role == "heading" && self.text.is_empty() {
+            self.text = "#".repeat(node.level.unwrap_or(2).clamp(1, 6) as usize);
+        }
+        let is_tagged = tag::is_tagged(node);
+        if is_tagged {
+            self.space();
+            tag::write(&mut self.text, node);
+            self.after_prose = false;
+        }
+        if is_control(node) {
+            return;
+        }
+        // A grid's cells take clicks and keys, though no listener shows it.
+        let is_editable = node.role == "gridcell" && node.children.is_empty();
+        if !is_tagged && node.id != 0 && (is_editable || (self.marked)(node.id)) {
+            self.space();
+            _ = write!(self.text, "[{}]", node.id);
+            self.prose(&node.text);
+        } else if !node.text.is_empty() {
+            if self.after_prose {
+                self.text.push_str(" · ");
+            } else if !node.text.starts_with(['.', ',', ';', ':', ')', '!', '?', ' ']) {
+                self.space();
+            }
+            self.prose(&node.text);
+        }
+    }
+
+    fn prose(&mut self, text: &str) {
+        if self.text.is_empty() && text.trim_start().starts_with(['#', '•']) {
+            let indent = text.len() - text.trim_start().len();
+            self.text = " ".repeat(indent) + "\\";
+            return self.prose(text.trim_start());
+        }
+        escape_into(&mut self.text, text, if self.in_row { &['|'] } else { &[] });
+        self.after_prose = true;
+    }
+
+    /// It also keeps a backslash of the page's away from a bracket of ours.
+    fn space(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with([' ', '(']) {
+            self.text.push(' ');
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The bracket that stands for a control or a container: `[12 textbox "Email"="a@b" required]`.
+
+use std::fmt::Write;
+
+use crate::text::{escape_into, quote_into};
+use crate::tree::{CONTROL_ROLES, is_control};
+use crate::wire::{Action, Checked, Node, Scroll};
+
+/// A read of the select itself lists them all.
+const OPTIONS_LISTED: usize = 50;
+
+/// Whether a node has something to say besides its text.
+pub(super) fn is_tagged(node: &Node) -> bool {
+    let is_plain = matches!(
+        &*node.role,
+        "" | "document"
+            | "heading"
+            | "list"
+            | "listitem"
+            | "group"
+            | "article"
+            | "figure"
+            | "blockquote"
+            | "math"
+            | "row"
+            | "cell"
+            | "gridcell"
+            | "columnheader"
+            | "rowheader"
+    );
+    let scrolls = node.scroll.is_some() && node.role != "document";
+    let is_labelled = !node.label.is_empty() && node.label != node.text;
+    !is_plain
+        || is_control(node)
+        || is_labelled
+        || scrolls
+        || node.selected
+        || node.modal
+        || node.expanded.is_some()
+}
+
+/// Writes the tag. A control's text is its name, and goes inside.
+pub(super) fn write(out: &mut String, node: &Node) {
+    let is_control = is_control(node);
+    let mut details = String::new();
+    write_value(&mut details, node);
+    write_state(&mut details, node);
+
+    out.push('[');
+    let has_id = node.id != 0 && (is_control || node.role != "img");
+    if has_id {
+        _ = write!(out, "{}", node.id);
+    }
+    if node.role == "link" && details.is_empty() && node.label.is_empty() != node.text.is_empty() {
+        out.push(':');
+        escape_into(out, node.name(), &[']', '\\']);
+    } else {
+        out.push_str(if has_id { " " } else { "" });
+        out.push_str(kind(node));
+        let text = if is_control && node.text != node.label { &*node.text } else { "" };
+        for name in [&*node.label, text].into_iter().filter(|name| !name.is_empty()) {
+            out.push(' ');
+            quote_into(out, name);
+        }
+        out.push_str(&details);
+    }
+    out.push(']');
+}
+
+pub(super) fn kind(node: &Node) -> &str {
+    let offers = |action| node.actions.contains(&action);
+    match &*node.role {
+        _ if offers(Action::Select) || !node.options.is_empty() => "select",
+        _ if offers(Action::Upload) => "upload",
+        "" | "cell" | "gridcell" | "listitem" | "group" | "heading" if offers(Action::Click) => {
+            "click"
+        }
+        "" => "group",
+        "navigation" => "nav",
+        "banner" => "header",
+        "contentinfo" => "footer",
+        "complementary" => "aside",
+        role if role.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-') => role,
+        _ => "group",
+    }
+}
+
+fn write_value(out: &mut String, node: &Node) {
+    let chosen = node.options.iter().filter(|option| option.selected).map(|option| &option.text);
+    let typed = (node.options.is_empty() && !node.value.is_empty()).then_some(&node.value);
+    for (n, value) in chosen.chain(typed).enumerate() {
+        out.push(if n == 0 { '=' } else { ',' });
+        quote_into(out, value);
+    }
+    if node.value.is_empty() && node.placeholder != node.label {
+        write_quoted(out, "hint", &node.placeholder);
+    }
+}
+
+fn write_state(out: &mut String, node: &Node) {
+    let clicks_by_role = kind(node) == "click" || CONTROL_ROLES.contains(&&*node.role);
+    let flags = [
+        ("clickable", node.actions.contains(&Action::Click) && !clicks_by_role),
+        ("draggable", node.actions.contains(&Action::Drag)),
+        ("filled", node.filled),
+        ("checked", node.checked == Some(Checked::Is(true))),
+        ("mixed", node.checked == Some(Checked::Mixed)),
+        ("expanded", node.expanded == Some(true)),
+        ("collapsed", node.expanded == Some(false)),
+        ("pressed", node.pressed == Some(true)),
+        ("unpressed", node.pressed == Some(false)),
+        ("selected", node.selected),
+        ("multiple", node.multiple),
+        ("disabled", node.disabled),
+        ("readonly", node.readonly),
+        ("required", node.required),
+        ("modal", node.modal),
+        ("inert", node.inert),
+    ];
+    if !matches!(&*node.input_type, "" | "file") {
+        out.push(' ');
+        escape_into(out, &node.input_type, &[']', '"', '\\']);
+    }
+    flags.iter().filter(|(_, is_set)| *is_set).for_each(|(flag, _)| out.extend([" ", flag]));
+    write_quoted(out, "min", &node.min);
+    write_quoted(out, "max", &node.max);
+    if let Some(length) = node.max_length {
+        _ = write!(out, " maxlength={length}");
+    }
+    write_quoted(out, "invalid", &node.invalid);
+    write_quoted(out, "href", &node.href);
+    write_quoted(out, "tab", &node.target_id);
+    write_scroll(out, node.scroll);
+    write_options(out, node);
+}
+
+fn write_options(out: &mut String, node: &Node) {
+    if node.options.is_empty() {
+        return;
+    }
+    out.push_str(" options");
+    for option in node.options.iter().take(OPTIONS_LISTED) {
+        out.push(' ');
+        quote_into(out, &option.text);
+        out.push_str(if option.disabled { "(disabled)" } else { "" });
+    }
+    if let more @ 1.. = node.options.len().saturating_sub(OPTIONS_LISTED) {
+        _ = write!(out, " and {more} more: read this id");
+    }
+}
+
+pub(super) fn write_scroll(out: &mut String, scroll: Option<Scroll>) {
+    let Some(Scroll { x, y, max_x, max_y, .. }) = scroll else { return };
+    if max_y > 0 {
+        _ = write!(out, " scroll={y}/{max_y}");
+    }
+    if max_x > 0 {
+        _ = write!(out, " scrollx={x}/{max_x}");
+    }
+}
+
+fn write_quoted(out: &mut String, name: &str, value: &str) {
+    if !value.is_empty() {
+        out.extend([" ", name, "="]);
+        quote_into(out, value);
+    }
+}
