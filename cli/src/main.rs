@@ -1,6 +1,10 @@
 //! `ace`: read and operate web pages from a shell or an MCP host.
 
 mod commands;
+#[cfg_attr(not(unix), path = "daemon/unsupported.rs")]
+mod daemon;
+mod driver;
+mod mcp;
 
 use std::process::ExitCode;
 
@@ -8,8 +12,5 @@ use clap::Parser;
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    commands::Cli::parse().run().await.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        ExitCode::FAILURE
-    })
+    commands::Cli::parse().run().await
 }

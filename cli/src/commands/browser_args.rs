@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use ace_bridge::Host;
 use ace_client::launch::LaunchOptions;
 
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, clap::Args, serde::Serialize, serde::Deserialize)]
 pub struct BrowserArgs {
     /// The browser to start [default: ACE_BROWSER, or one that is installed]
     #[arg(long, value_name = "PATH")]

@@ -1,38 +1,124 @@
 //! The commands, a module for each group.
 
+mod act;
 mod browser_args;
 mod completions;
 mod doctor;
+mod read;
 mod serve;
+mod session;
 
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::{Parser, Subcommand};
+
+pub use browser_args::BrowserArgs;
+
+use crate::driver::{Reply, Request, Setup};
+use crate::{daemon, mcp};
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0 done          2 bad usage or file    4 no browser or session   6 page fault        8 control unchanged
+  1 other error   3 action refused       5 timed out               7 outcome unknown   9 forbidden";
 
 /// Read and operate web pages through the ACE protocol.
 #[derive(Parser)]
-#[command(name = "ace", version)]
+#[command(name = "ace", version, after_help = EXIT_CODES)]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Common")]
+struct Common {
+    /// The named browser to use
+    #[arg(
+        short,
+        long,
+        global = true,
+        env = "ACE_SESSION",
+        default_value = "default",
+        value_name = "NAME"
+    )]
+    session: String,
+    /// Print the result, or the error, as JSON
+    #[arg(long, global = true)]
+    json: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open an address or a file, and print the page; starts the session if need be
+    Open(session::Open),
+    /// Print the session's page; or open an address or a file, print it and clean up
+    Read(read::Read),
+    /// Print the nodes with a text, a role or an action, each in its row or card
+    Find(read::Find),
+    #[command(flatten)]
+    Act(act::Command),
+    /// List the tabs, switch to one, or close one
+    Tabs(session::Tabs),
+    /// Save a picture of the page
+    Screenshot(session::Screenshot),
+    /// Save a page that shows what a read kept, what it dropped, and why
+    Inspect(read::Inspect),
+    /// End the session, and any browser that it started
+    Close,
+    /// Be an MCP server on standard input and output
+    Mcp(Setup),
     /// Offer a CDP endpoint with the ACE commands, on any Chrome, Edge or Chromium
     Serve(serve::Args),
     /// Say which browser and host would be used, and try a read
     Doctor(doctor::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
+    #[command(hide = true)]
+    Daemon,
 }
 
 impl Cli {
-    pub async fn run(self) -> anyhow::Result<ExitCode> {
-        match self.command {
-            Command::Serve(args) => serve::run(args).await,
-            Command::Doctor(args) => doctor::run(args).await,
-            Command::Completions(args) => completions::run(args),
-        }
+    pub async fn run(self) -> ExitCode {
+        let Self { command, common } = self;
+        command.run(&common).await.unwrap_or_else(|error| Reply::from(error).print(common.json))
     }
+}
+
+impl Command {
+    async fn run(self, common: &Common) -> Result<ExitCode> {
+        let reply = match self {
+            Self::Open(args) => args.run(common).await?,
+            Self::Read(args) => return args.run(common).await,
+            Self::Find(args) => args.run(common).await?,
+            Self::Act(command) => command.run(common).await?,
+            Self::Tabs(args) => args.run(common).await?,
+            Self::Screenshot(args) => args.run(common).await?,
+            Self::Inspect(args) => args.run(common).await?,
+            Self::Close => daemon::close(&common.session).await?,
+            Self::Mcp(setup) => return mcp::serve(setup).await.map(|()| ExitCode::SUCCESS),
+            Self::Serve(args) => return serve::run(args).await,
+            Self::Doctor(args) => return doctor::run(args).await,
+            Self::Completions(args) => return completions::run(args),
+            Self::Daemon => {
+                return daemon::serve(&common.session).await.map(|()| ExitCode::SUCCESS);
+            }
+        };
+        Ok(reply.print(common.json))
+    }
+}
+
+impl Common {
+    /// Asks the running session.
+    async fn ask(&self, request: Request) -> Result<Reply> {
+        daemon::ask(&self.session, None, request).await
+    }
+}
+
+/// A protocol name, such as `input_submit`, as a value.
+fn parse_name<T: serde::de::DeserializeOwned>(name: &str) -> Result<T, serde_json::Error> {
+    serde_json::from_value(name.trim().replace('-', "_").into())
 }

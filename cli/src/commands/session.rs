@@ -1,0 +1,97 @@
+//! `ace open`, `tabs` and `screenshot`.
+
+use std::path::{Path, PathBuf};
+
+use ace_client::Error;
+use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+use url::Url;
+
+use super::Common;
+use crate::daemon;
+use crate::driver::{Reply, Request, Setup, Status};
+
+#[derive(clap::Args)]
+pub struct Open {
+    #[arg(value_name = "URL-OR-FILE", value_hint = clap::ValueHint::FilePath)]
+    source: String,
+    /// Open it in a new tab, which becomes the current one
+    #[arg(long)]
+    new_tab: bool,
+    /// The most tokens to print; 0 for no limit [default: 4000]
+    #[arg(long, value_name = "TOKENS")]
+    budget: Option<usize>,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+impl Open {
+    pub(super) async fn run(self, common: &Common) -> Result<Reply> {
+        let Self { source, new_tab, budget, setup } = self;
+        let request = Request::Open { url: address(&source)?, new_tab, budget };
+        daemon::ask(&common.session, Some(setup), request).await
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Tabs {
+    /// Make this tab the current one, and print it; the start of its id will do
+    #[arg(long, value_name = "ID")]
+    switch: Option<String>,
+    /// Close this tab
+    #[arg(long, value_name = "ID")]
+    close: Option<String>,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+impl Tabs {
+    pub(super) async fn run(self, common: &Common) -> Result<Reply> {
+        // With --attach, this is how a session starts on tabs that are already open.
+        let setup = Some(self.setup).filter(|setup| *setup != Setup::default());
+        daemon::ask(
+            &common.session,
+            setup,
+            Request::Tabs { switch: self.switch, close: self.close },
+        )
+        .await
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Screenshot {
+    #[arg(default_value = "screenshot.png")]
+    file: PathBuf,
+    /// The whole page, not only the viewport
+    #[arg(long)]
+    full: bool,
+}
+
+impl Screenshot {
+    pub(super) async fn run(self, common: &Common) -> Result<Reply> {
+        let reply = common.ask(Request::Screenshot { full: self.full }).await?;
+        if reply.status != Status::Ok {
+            return Ok(reply);
+        }
+        save(&self.file, &BASE64_STANDARD.decode(reply.text)?)
+    }
+}
+
+pub(super) fn save(file: &Path, content: &[u8]) -> Result<Reply> {
+    let name = file.display();
+    std::fs::write(file, content).with_context(|| format!("cannot write {name}"))?;
+    Ok(Reply::new(format!("saved {name}"), json!({"ok": true, "file": name.to_string()})))
+}
+
+/// The address of a file that exists; any other address as it is.
+pub(super) fn address(source: &str) -> Result<String, Error> {
+    let file = Path::new(source).canonicalize().ok();
+    let refuse = |why| Err(Error::Invalid(format!("{source}: {why}")));
+    match file {
+        Some(folder) if folder.is_dir() => refuse("it is a folder; name a file in it"),
+        Some(file) if let Ok(url) = Url::from_file_path(&file) => Ok(url.into()),
+        _ if Url::parse(source).is_ok() => Ok(source.to_owned()),
+        _ => refuse("no such file; for a site, begin the address with https:// or http://"),
+    }
+}

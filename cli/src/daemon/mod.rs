@@ -1,0 +1,95 @@
+//! A named browser that lives between commands, in a process of its own.
+//!
+//! A command connects to its socket, writes a [`Message`] as a line of JSON, and reads a [`Reply`].
+
+mod place;
+mod server;
+
+use std::process::Stdio;
+
+use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::net::UnixStream;
+
+use place::Place;
+pub use server::serve;
+
+use crate::driver::{NotOpen, Reply, Request, Setup, Status};
+
+#[derive(Serialize, Deserialize)]
+enum Message {
+    /// With the set-up that the command's flags named, if they named any.
+    Ask(Option<Setup>, Box<Request>),
+    Close,
+}
+
+/// With a `setup`, starts the session if it is not running.
+pub async fn ask(session: &str, setup: Option<Setup>, request: Request) -> Result<Reply> {
+    let place = Place::of(session)?;
+    let setup = setup.map(Setup::absolute).transpose()?;
+    if let Some(setup) = &setup {
+        let _lock = place.lock()?;
+        if UnixStream::connect(&place.socket).await.is_err() {
+            let started = start(session, setup).await?;
+            if started.status != Status::Ok {
+                return Ok(started);
+            }
+        }
+    }
+    let Ok(socket) = UnixStream::connect(&place.socket).await else {
+        return Err(NotOpen(format!(
+            "session {session} is not open; start it with `ace open ADDRESS`"
+        ))
+        .into());
+    };
+    let named = setup.filter(|setup| *setup != Setup::default());
+    exchange(socket, &Message::Ask(named, request.into())).await
+}
+
+pub async fn close(session: &str) -> Result<Reply> {
+    let place = Place::of(session)?;
+    let _lock = place.lock()?;
+    match UnixStream::connect(&place.socket).await {
+        Ok(socket) => exchange(socket, &Message::Close).await,
+        Err(_) => Ok(Reply::new(
+            format!("session {session} was not open"),
+            serde_json::json!({"ok": true}),
+        )),
+    }
+}
+
+async fn start(session: &str, setup: &Setup) -> Result<Reply> {
+    let mut daemon = tokio::process::Command::new(std::env::current_exe()?)
+        .args(["daemon", "--session", session])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .context("cannot start the session's process")?;
+    // An address to attach to may hold a token, which has no place in the list of processes.
+    write(daemon.stdin.take().context("no pipe")?, setup).await?;
+    read(daemon.stdout.take().context("no pipe")?)
+        .await
+        .context("the session's process ended at its start")
+}
+
+async fn exchange(mut socket: UnixStream, message: &Message) -> Result<Reply> {
+    write(&mut socket, message).await?;
+    let lost = "the session ended before it answered, so an action may or may not have been done";
+    Ok(read(socket).await.unwrap_or_else(|_| Reply::lost(lost)))
+}
+
+async fn write(mut to: impl AsyncWrite + Unpin, message: &impl Serialize) -> Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    to.write_all(&line).await?;
+    Ok(to.flush().await?)
+}
+
+async fn read<T: DeserializeOwned>(from: impl AsyncRead + Unpin) -> Result<T> {
+    let mut line = String::new();
+    BufReader::new(from).read_line(&mut line).await?;
+    Ok(serde_json::from_str(&line)?)
+}

@@ -1,0 +1,44 @@
+//! Where a session's socket and lock are: in a folder that is the owner's alone.
+
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::path::PathBuf;
+
+use ace_client::Error;
+use anyhow::{Context, Result, ensure};
+
+pub struct Place {
+    pub socket: PathBuf,
+    lock: PathBuf,
+}
+
+impl Place {
+    pub fn of(session: &str) -> Result<Self> {
+        let is_plain =
+            session.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        if !is_plain || !(1..=32).contains(&session.len()) {
+            Err(Error::Invalid("a session's name is 1 to 32 letters, digits, - or _".into()))?;
+        }
+        let user = rustix::process::geteuid().as_raw();
+        let base = std::env::var_os("XDG_RUNTIME_DIR").filter(|folder| !folder.is_empty());
+        let folder =
+            base.map_or_else(std::env::temp_dir, PathBuf::from).join(format!("ace-{user}"));
+        let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
+        made.with_context(|| format!("cannot make {}", folder.display()))?;
+        let found = fs::symlink_metadata(&folder)?;
+        ensure!(
+            found.is_dir() && found.uid() == user && found.mode() & 0o077 == 0,
+            "{} is not a folder for you alone; remove it, or set XDG_RUNTIME_DIR",
+            folder.display()
+        );
+        let file = |extension| folder.join(session).with_extension(extension);
+        Ok(Self { socket: file("sock"), lock: file("lock") })
+    }
+
+    /// Held while a session starts, so that two commands cannot both start it.
+    pub fn lock(&self) -> Result<File> {
+        let file = OpenOptions::new().create(true).append(true).mode(0o600).open(&self.lock)?;
+        file.lock()?;
+        Ok(file)
+    }
+}

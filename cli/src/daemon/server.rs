@@ -1,0 +1,90 @@
+//! The process that holds a named session.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::sync::Arc;
+
+use ace_client::Error;
+use anyhow::{Context, Result};
+use serde_json::json;
+use tokio::io::AsyncReadExt;
+use tokio::net::{UnixListener, UnixStream};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::Mutex;
+use tokio::task::JoinSet;
+
+use super::{Message, Place, read, write};
+use crate::driver::{Driver, Reply, Setup};
+
+const LONGEST_MESSAGE: u64 = 64 << 20;
+
+/// Takes its set-up from standard input, and says on standard output whether it has started.
+pub async fn serve(session: &str) -> Result<()> {
+    // It must outlive the terminal of the command that started it.
+    _ = rustix::process::setsid();
+    let setup: Setup = read(tokio::io::stdin()).await?;
+    let place = Place::of(session)?;
+    let (listener, driver) = match start(&place, &setup).await {
+        Ok(started) => started,
+        Err(error) => return write(tokio::io::stdout(), &Reply::from(error)).await,
+    };
+    write(tokio::io::stdout(), &Reply::new("", ())).await?;
+
+    let driver = Arc::new(Mutex::new(driver));
+    let mut commands = JoinSet::new();
+    let mut terminate = signal(SignalKind::terminate())?;
+    let closer = loop {
+        tokio::select! {
+            accepted = listener.accept() => {
+                commands.spawn(answer(accepted?.0, setup.clone(), driver.clone()));
+            }
+            Some(done) = commands.join_next() => {
+                if let Ok(closer @ Some(_)) = done {
+                    break closer;
+                }
+            }
+            _ = terminate.recv() => break None,
+        }
+    };
+    _ = fs::remove_file(&place.socket);
+    // Closing does not wait for a command that is stuck.
+    commands.shutdown().await;
+    driver.lock().await.close().await;
+    match closer {
+        Some(closer) => write(closer, &Reply::new("closed", json!({"ok": true}))).await,
+        None => Ok(()),
+    }
+}
+
+async fn start(place: &Place, setup: &Setup) -> Result<(UnixListener, Driver)> {
+    let mut driver = Driver::new(setup.clone())?;
+    driver.browser(true).await?;
+    // The command that started this holds the lock, and found the socket dead.
+    _ = fs::remove_file(&place.socket);
+    let listener = UnixListener::bind(&place.socket).with_context(|| {
+        format!("cannot listen at {}; set XDG_RUNTIME_DIR to a short path", place.socket.display())
+    })?;
+    fs::set_permissions(&place.socket, fs::Permissions::from_mode(0o600))?;
+    Ok((listener, driver))
+}
+
+/// Gives the socket back if it asks to close the session.
+async fn answer(
+    mut socket: UnixStream,
+    setup: Setup,
+    driver: Arc<Mutex<Driver>>,
+) -> Option<UnixStream> {
+    let refuse = |why: &str| Reply::from(anyhow::Error::from(Error::Invalid(why.to_owned())));
+    let reply = match read((&mut socket).take(LONGEST_MESSAGE)).await {
+        Ok(Message::Close) => return Some(socket),
+        Ok(Message::Ask(Some(named), _)) if named != setup => refuse(
+            "this session runs with other browser flags; `ace close` it, or name another --session",
+        ),
+        Ok(Message::Ask(_, request)) => driver.lock().await.handle(*request).await,
+        Err(_) => {
+            refuse("the request is malformed or over 64 MB; after an upgrade, `ace close` first")
+        }
+    };
+    _ = write(socket, &reply).await;
+    None
+}

@@ -1,0 +1,19 @@
+//! Named sessions need Unix sockets.
+
+use anyhow::{Result, bail};
+
+use crate::driver::{Reply, Request, Setup};
+
+const ADVICE: &str = "named sessions need a Unix system; use `ace mcp`, or `ace read ADDRESS`";
+
+pub async fn ask(_: &str, _: Option<Setup>, _: Request) -> Result<Reply> {
+    bail!(ADVICE)
+}
+
+pub async fn close(_: &str) -> Result<Reply> {
+    bail!(ADVICE)
+}
+
+pub async fn serve(_: &str) -> Result<()> {
+    bail!(ADVICE)
+}

@@ -1,0 +1,224 @@
+//! One agent's browser and current tab, behind both the command line and MCP.
+
+mod reply;
+mod setup;
+
+use std::collections::HashMap;
+
+use ace_bridge::Host;
+use ace_client::wire::NodeId;
+use ace_client::{Browser, Error, Field, Find, Options, Page, Read, Step, View};
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+pub use reply::{NotOpen, Reply, Status};
+pub use setup::Setup;
+
+/// Tokens in a view, where a request names no budget.
+const READ_BUDGET: usize = 4_000;
+const RECEIPT_BUDGET: usize = 2_000;
+
+/// An MCP tool is the variant of its name, and its arguments are the fields.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", rename_all_fields = "camelCase", deny_unknown_fields)]
+pub enum Request {
+    Open {
+        url: String,
+        #[serde(default)]
+        new_tab: bool,
+        budget: Option<usize>,
+    },
+    Read {
+        scope: Option<NodeId>,
+        #[serde(default)]
+        fields: Vec<Field>,
+        budget: Option<usize>,
+        #[serde(default)]
+        changes: bool,
+        #[serde(default)]
+        more: bool,
+    },
+    Tree(Read),
+    Find(Find),
+    Act {
+        steps: Vec<Step>,
+        budget: Option<usize>,
+    },
+    Tabs {
+        switch: Option<String>,
+        close: Option<String>,
+    },
+    Screenshot {
+        #[serde(default)]
+        full: bool,
+    },
+    Inspect,
+}
+
+pub struct Driver {
+    setup: Setup,
+    options: Options,
+    host: Option<Host>,
+    browser: Option<Browser>,
+    /// The tabs that have been used, by target id. Each remembers what was shown of it.
+    pages: HashMap<String, Page>,
+    current: Option<String>,
+    /// The tabs to close at the end, since a browser that was attached to stays.
+    opened: Vec<String>,
+}
+
+impl Driver {
+    /// Checks the set-up. The browser starts with the first request that needs one.
+    pub fn new(setup: Setup) -> Result<Self> {
+        let mut options = setup.options()?;
+        options.budget = Some(READ_BUDGET);
+        Ok(Self {
+            setup,
+            options,
+            host: None,
+            browser: None,
+            pages: HashMap::new(),
+            current: None,
+            opened: Vec::new(),
+        })
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub async fn handle(&mut self, request: Request) -> Reply {
+        self.answer(request).await.unwrap_or_else(Reply::from)
+    }
+
+    async fn answer(&mut self, request: Request) -> Result<Reply> {
+        let shown = |view: View| Reply::new(&view, &view);
+        Ok(match request {
+            Request::Open { url, new_tab, budget } => self
+                .page_to_navigate(new_tab)
+                .await?
+                .batch(&[Step::open(url)], budget)
+                .await?
+                .into(),
+            Request::Act { steps, budget } => {
+                let opens = steps.first().is_some_and(|step| step.action == ace_client::Verb::Open);
+                let page =
+                    if opens { self.page_to_navigate(false).await? } else { self.page().await? };
+                page.batch(&steps, budget.or(Some(RECEIPT_BUDGET))).await?.into()
+            }
+            Request::Read { scope, fields, budget, changes, more } => {
+                let is_narrowed = scope.is_some() || !fields.is_empty();
+                let mut read = Read::default();
+                (read.scope, read.fields, read.budget) = (scope, fields, budget);
+                let page = self.page().await?;
+                shown(match (is_narrowed, changes, more) {
+                    (_, false, false) => page.read(&read).await?,
+                    (false, true, false) => page.changes(budget).await?,
+                    (false, false, true) => page.more(budget),
+                    _ => Err(Error::Invalid(
+                        "changes and more each go with nothing but budget".into(),
+                    ))?,
+                })
+            }
+            Request::Tree(read) => Reply::new("", self.page().await?.tree(&read).await?),
+            Request::Find(find) => shown(self.page().await?.find(&find).await?),
+            Request::Tabs { switch, close } => self.tabs(switch, close).await?,
+            Request::Screenshot { full } => {
+                let page = self.page().await?;
+                let png = if full { page.full_screenshot().await } else { page.screenshot().await };
+                Reply::new(BASE64_STANDARD.encode(png?), ())
+            }
+            Request::Inspect => Reply::new(self.page().await?.inspect().await?, ()),
+        })
+    }
+
+    async fn tabs(&mut self, switch: Option<String>, close: Option<String>) -> Result<Reply> {
+        let browser = self.browser(true).await?;
+        if let Some(id) = close {
+            let page = browser.attach(&id).await?;
+            self.pages.remove(page.target_id());
+            self.current.take_if(|current| current == page.target_id());
+            page.close().await?;
+        }
+        if let Some(id) = switch {
+            self.make_current(browser.attach(&id).await?);
+            let view = self.page().await?.read(&Read::default()).await?;
+            return Ok(Reply::new(&view, &view));
+        }
+        let tabs = browser.pages().await?;
+        let mark = |id: &String| if self.current.as_ref() == Some(id) { "*" } else { " " };
+        let lines: Vec<_> =
+            tabs.iter().map(|tab| format!("{} {tab}", mark(&tab.target_id))).collect();
+        let text = if tabs.is_empty() { "[no tab is open]".into() } else { lines.join("\n") };
+        Ok(Reply::new(text, json!({"current": self.current, "tabs": tabs})))
+    }
+
+    /// Connects, also after a dropped socket. A browser that has died is replaced only if `may_start`,
+    /// since its pages are lost.
+    pub async fn browser(&mut self, may_start: bool) -> Result<Browser> {
+        if let Some(browser) =
+            self.browser.as_ref().filter(|browser| !browser.session().is_closed())
+        {
+            return Ok(browser.clone());
+        }
+        self.pages.clear();
+        if let Some(host) = &self.host
+            && let Ok(browser) = Browser::connect(host.endpoint(), self.options.clone()).await
+        {
+            return Ok(self.browser.insert(browser).clone());
+        }
+        if !may_start {
+            Err(NotOpen("the browser has ended, and its pages with it; open an address".into()))?;
+        }
+        (self.host, self.current) = (None, None);
+        let host = self.host.insert(self.setup.browser.host().await?);
+        let browser = Browser::connect(host.endpoint(), self.options.clone()).await?;
+        Ok(self.browser.insert(browser).clone())
+    }
+
+    pub async fn page(&mut self) -> Result<&mut Page> {
+        let no_tab = || NotOpen("no tab is chosen; open an address, or switch to a tab".into());
+        let current = self.current.clone().ok_or_else(no_tab)?;
+        let browser = self.browser(false).await?;
+        if self.pages.contains_key(&current) {
+            return Ok(self.pages.get_mut(&current).ok_or_else(no_tab)?);
+        }
+        Ok(self.make_current(browser.attach(&current).await?))
+    }
+
+    /// The current tab, or a new one if there is none.
+    pub async fn page_to_navigate(&mut self, new_tab: bool) -> Result<&mut Page> {
+        let browser = self.browser(true).await?;
+        let tabs = browser.pages().await?;
+        if !new_tab && tabs.iter().any(|tab| Some(&tab.target_id) == self.current.as_ref()) {
+            return self.page().await;
+        }
+        let is_ours = self.setup.browser.attach.is_none() && self.current.is_none();
+        let page = match &tabs[..] {
+            [first] if is_ours && first.url == "about:blank" => {
+                browser.attach(&first.target_id).await?
+            }
+            _ => browser.new_page().await?,
+        };
+        self.opened.push(page.target_id().to_owned());
+        Ok(self.make_current(page))
+    }
+
+    fn make_current(&mut self, page: Page) -> &mut Page {
+        let id = self.current.insert(page.target_id().to_owned());
+        self.pages.entry(id.clone()).or_insert(page)
+    }
+
+    pub async fn close(&mut self) {
+        if self.setup.browser.attach.is_some() {
+            for page in self.opened.iter().filter_map(|id| self.pages.remove(id)) {
+                _ = page.close().await;
+            }
+        }
+        if let Some(host) = self.host.take() {
+            host.close().await;
+        }
+    }
+}

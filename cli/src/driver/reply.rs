@@ -1,0 +1,115 @@
+//! What a request comes to, for a person, a program and a shell.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use ace_client::wire::Code;
+use ace_client::{Delivery, Error, Receipt, printable};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+/// The exit codes. Clap, too, exits with 2 on bad usage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Status {
+    Ok = 0,
+    Other = 1,
+    BadInput = 2,
+    Refused = 3,
+    NoBrowser = 4,
+    Timeout = 5,
+    PageFault = 6,
+    OutcomeUnknown = 7,
+    Unmet = 8,
+    Forbidden = 9,
+}
+
+impl From<&Error> for Status {
+    fn from(error: &Error) -> Self {
+        match error {
+            Error::Invalid(_) => Self::BadInput,
+            Error::Connect { .. } | Error::Disconnected => Self::NoBrowser,
+            Error::Timeout { .. } => Self::Timeout,
+            Error::Fault(_)
+            | Error::TargetClosed
+            | Error::Navigation { .. }
+            | Error::Refused { code: Code::Crashed | Code::Hung, .. } => Self::PageFault,
+            Error::Refused { .. } | Error::NotFound(_) | Error::Ambiguous(_) => Self::Refused,
+            Error::Forbidden(_) => Self::Forbidden,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// There is nothing to work on yet.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct NotOpen(pub String);
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Reply {
+    pub status: Status,
+    pub text: String,
+    pub json: Value,
+    /// The request came to an error, not to a receipt that reports one.
+    is_error: bool,
+}
+
+impl Reply {
+    pub fn new(text: impl Display, json: impl Serialize) -> Self {
+        Self { status: Status::Ok, text: text.to_string(), json: json!(json), is_error: false }
+    }
+
+    /// A request was sent, and nothing came back.
+    pub fn lost(text: &str) -> Self {
+        Self::error(Status::OutcomeUnknown, "outcome_unknown", text.to_owned())
+    }
+
+    fn error(status: Status, code: &str, text: String) -> Self {
+        let json = json!({"ok": false, "error": {"code": code, "message": text}});
+        Self { status, text, json, is_error: true }
+    }
+
+    pub fn print(&self, as_json: bool) -> ExitCode {
+        let text = if as_json { &self.json.to_string() } else { &self.text };
+        let written = if self.is_error && !as_json {
+            writeln!(io::stderr(), "error: {}", printable(text))
+        } else {
+            writeln!(io::stdout(), "{}", printable(text))
+        };
+        match written {
+            // A reader that has seen enough, as `head` does, is no failure.
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                eprintln!("error: cannot write the output: {error}");
+                ExitCode::from(Status::Other as u8)
+            }
+            _ => ExitCode::from(self.status as u8),
+        }
+    }
+}
+
+impl From<Receipt> for Reply {
+    fn from(receipt: Receipt) -> Self {
+        let status = match receipt.last() {
+            _ if receipt.ok => Status::Ok,
+            last if last.delivery == Delivery::Unknown => Status::OutcomeUnknown,
+            last => last.error.as_ref().map_or(Status::Unmet, Status::from),
+        };
+        Self { status, ..Self::new(&receipt, &receipt) }
+    }
+}
+
+impl From<anyhow::Error> for Reply {
+    fn from(error: anyhow::Error) -> Self {
+        let (status, code) = if let Some(error) = error.downcast_ref::<Error>() {
+            (error.into(), error.code())
+        } else if error.is::<NotOpen>() {
+            (Status::NoBrowser, "not_open".into())
+        } else if error.is::<ace_bridge::Error>() || error.is::<ace_client::launch::LaunchError>() {
+            (Status::NoBrowser, "no_browser".into())
+        } else {
+            (Status::Other, "other".into())
+        };
+        Self::error(status, &code, format!("{error:#}"))
+    }
+}
