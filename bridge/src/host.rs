@@ -4,6 +4,7 @@ use std::fmt;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use ace_client::cdp::{self, Session};
@@ -15,6 +16,7 @@ use tokio::task::JoinSet;
 use url::Url;
 
 use crate::proxy::Proxy;
+use crate::tabs::Tabs;
 
 /// A patched browser answers the probe from its browser process, whatever the page is doing.
 const PROBE_DEADLINE: Duration = Duration::from_secs(3);
@@ -59,14 +61,24 @@ impl fmt::Display for HostKind {
 ///
 /// A browser that this started ends with it, even if the program is killed. One that it attached
 /// to is left running.
-#[derive(Debug)]
 pub struct Host {
     kind: HostKind,
     endpoint: String,
     upstream: Url,
     browser: Session,
+    /// Only for a stock browser.
+    tabs: Option<Arc<Tabs>>,
     tasks: JoinSet<()>,
     process: Option<BrowserProcess>,
+}
+
+impl fmt::Debug for Host {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Host")
+            .field("kind", &self.kind)
+            .field("process", &self.process)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Host {
@@ -83,9 +95,19 @@ impl Host {
         let browser = Session::connect(&endpoint).await?;
         let upstream = Url::parse(&endpoint).expect("a socket has just opened at this address");
         let kind = detect(&browser).await?;
-        let mut host =
-            Self { kind, endpoint, upstream, browser, tasks: JoinSet::new(), process: None };
+        let mut host = Self {
+            kind,
+            endpoint,
+            upstream,
+            browser,
+            tabs: None,
+            tasks: JoinSet::new(),
+            process: None,
+        };
         if kind == HostKind::Bridge {
+            let (tabs, watching) = Tabs::watch(&host.browser).await?;
+            host.tabs = Some(tabs);
+            host.tasks.spawn(watching);
             let listener =
                 TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(Error::Listen)?;
             let address = listener.local_addr().map_err(Error::Listen)?;
@@ -115,7 +137,8 @@ impl Host {
     pub fn serve(&mut self, listener: TcpListener, token: Option<&str>) -> Result<(), Error> {
         let address = listener.local_addr().map_err(Error::Listen)?;
         Self::check_address(address, token)?;
-        self.tasks.spawn(Proxy::new(self.upstream.clone(), token).serve(listener));
+        self.tasks
+            .spawn(Proxy::new(self.upstream.clone(), token, self.tabs.clone()).serve(listener));
         Ok(())
     }
 

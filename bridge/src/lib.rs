@@ -12,7 +12,24 @@
 //! # Ok(()) }
 //! ```
 
+mod agent;
+mod commands;
+mod gather;
 mod host;
 mod proxy;
+mod tab;
+mod tabs;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 pub use host::{Error, Host, HostKind};
+
+/// A panic in one client's command must not lock the others out.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn ms_since(instant: Instant) -> f64 {
+    instant.elapsed().as_secs_f64() * 1000.0
+}

@@ -1,10 +1,11 @@
 //! The endpoint that clients see: Chromium's HTTP discovery and WebSockets, passed on.
 //!
 //! Each client's socket has a socket of its own to the browser, and the bridge works on yet
-//! another. So no id is rewritten, no event is filtered, and a client's sessions end with it.
+//! another. So no id is rewritten, none of the bridge's traffic mixes in, and a client's sessions end with it.
 
 mod access;
 mod discovery;
+mod hidden;
 mod relay;
 
 use std::convert::Infallible;
@@ -26,6 +27,7 @@ use tokio_tungstenite::tungstenite::{self, handshake};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 use url::Url;
 
+use crate::tabs::Tabs;
 use access::Access;
 
 /// Chromium's own limits on what it takes and what it sends.
@@ -41,17 +43,21 @@ pub(crate) struct Proxy {
     /// The browser-level socket's address.
     upstream: Url,
     access: Access,
+    /// `None` if the browser answers the three commands itself.
+    tabs: Option<Arc<Tabs>>,
 }
 
 /// A WebSocket that both ends have agreed to, once the client has its answer.
 struct Upgrade {
     client: hyper::upgrade::OnUpgrade,
     browser: BrowserSocket,
+    /// Set for a page's own socket.
+    target_id: Option<String>,
 }
 
 impl Proxy {
-    pub(crate) fn new(upstream: Url, token: Option<&str>) -> Arc<Self> {
-        Arc::new(Self { upstream, access: Access::new(token) })
+    pub(crate) fn new(upstream: Url, token: Option<&str>, tabs: Option<Arc<Tabs>>) -> Arc<Self> {
+        Arc::new(Self { upstream, access: Access::new(token), tabs })
     }
 
     /// Never returns. Dropping it drops every client.
@@ -81,11 +87,11 @@ impl Proxy {
             .await
             .ok()?;
 
-        let Upgrade { client, browser } = upgraded.try_recv().ok()?;
+        let Upgrade { client, browser, target_id } = upgraded.try_recv().ok()?;
         let client = TokioIo::new(client.await.ok()?);
         let client =
             WebSocketStream::from_raw_socket(client, Role::Server, Some(limits(MAX_COMMAND))).await;
-        relay::run(client, browser).await;
+        relay::run(client, browser, self.tabs.clone(), target_id).await;
         Some(())
     }
 
@@ -120,7 +126,12 @@ impl Proxy {
         url.set_path(request.uri().path());
         match connect_async_with_config(url.as_str(), Some(limits(MAX_ANSWER)), true).await {
             Ok((browser, _)) => {
-                _ = upgrades.send(Upgrade { client: hyper::upgrade::on(&mut request), browser });
+                let target_id = url.path().strip_prefix("/devtools/page/").map(str::to_owned);
+                _ = upgrades.send(Upgrade {
+                    client: hyper::upgrade::on(&mut request),
+                    browser,
+                    target_id,
+                });
                 accepted
             }
             Err(tungstenite::Error::Http(refusal)) => {

@@ -1,19 +1,228 @@
 //! One client's WebSocket, joined to its own socket to the browser.
+//!
+//! Of a command only the envelope is parsed, and of the browser's messages only the first few
+//! bytes. Nothing is queued: a client that does not read holds up its own socket, and no other.
 
-use futures_util::StreamExt;
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use futures_util::stream::{SplitSink, SplitStream};
+use futures_util::{SinkExt, StreamExt};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::sync::{Mutex as AsyncMutex, Semaphore};
+use tokio::task::JoinSet;
 use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::{self, Message};
 
-use super::BrowserSocket;
+use super::hidden::Hidden;
+use super::{BrowserSocket, MAX_COMMAND};
+use crate::commands::{ClientSession, Command, Navigation, Rejection};
+use crate::lock;
+use crate::tabs::Tabs;
 
-pub(super) async fn run(
-    client: WebSocketStream<impl AsyncRead + AsyncWrite + Unpin>,
+/// ACE commands that one client may have under way. Further ones wait in its socket.
+const MOST_COMMANDS: usize = 64;
+const PARSE_ERROR: i32 = -32700;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Envelope<'a> {
+    id: i32,
+    #[serde(borrow)]
+    method: Cow<'a, str>,
+    #[serde(borrow, default)]
+    session_id: Cow<'a, str>,
+    #[serde(borrow)]
+    params: Option<&'a RawValue>,
+}
+
+struct Relay<S> {
+    to_client: AsyncMutex<SplitSink<WebSocketStream<S>, Message>>,
+    tabs: Option<Arc<Tabs>>,
+    /// Those on a page or a frame, by id. The socket's own has none.
+    sessions: Mutex<HashMap<String, Arc<AsyncMutex<ClientSession>>>>,
+    /// `Page.navigate` commands that await their answers, by id and session.
+    navigations: Mutex<HashMap<(i32, String), Navigation>>,
+}
+
+/// `target_id` is set for a page's own socket.
+pub(super) async fn run<S: AsyncRead + AsyncWrite + Unpin + Send + 'static>(
+    client: WebSocketStream<S>,
     browser: BrowserSocket,
+    tabs: Option<Arc<Tabs>>,
+    target_id: Option<String>,
 ) {
     let (to_client, from_client) = client.split();
     let (to_browser, from_browser) = browser.split();
-    tokio::select! {
-        _ = from_client.forward(to_browser) => {}
-        _ = from_browser.forward(to_client) => {}
+    let relay = Arc::new(Relay {
+        to_client: to_client.into(),
+        tabs,
+        sessions: Mutex::default(),
+        navigations: Mutex::default(),
+    });
+    if let Some(target_id) = target_id {
+        relay.attached("", &target_id);
     }
+    tokio::select! {
+        _ = relay.pass_commands(from_client, to_browser) => {}
+        _ = relay.pass_answers(from_browser) => {}
+    }
+    lock(&relay.sessions).clear();
+    lock(&relay.navigations).clear();
+    _ = tokio::time::timeout(super::UPSTREAM_DEADLINE, async {
+        relay.to_client.lock().await.close().await
+    })
+    .await;
+}
+
+impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
+    async fn send(&self, message: Message) -> tungstenite::Result<()> {
+        self.to_client.lock().await.send(message).await
+    }
+
+    async fn pass_commands(
+        self: &Arc<Self>,
+        mut from_client: SplitStream<WebSocketStream<S>>,
+        mut to_browser: SplitSink<BrowserSocket, Message>,
+    ) -> tungstenite::Result<()> {
+        let mut answering = JoinSet::new();
+        let room = Arc::new(Semaphore::new(MOST_COMMANDS));
+        while let Some(message) = from_client.next().await {
+            let text = match message {
+                Ok(Message::Text(text)) => text,
+                Ok(Message::Binary(_)) => {
+                    self.send(unreadable("A message must be text.")).await?;
+                    continue;
+                }
+                Ok(_) => continue,
+                Err(tungstenite::Error::Capacity(_)) => {
+                    return self
+                        .send(unreadable(&format!(
+                            "A message may have at most {} MiB.",
+                            MAX_COMMAND >> 20
+                        )))
+                        .await;
+                }
+                Err(error) => return self.send(unreadable(&error.to_string())).await,
+            };
+            // What is malformed goes on too, and the browser says what is wrong with it.
+            if let Ok(envelope) = serde_json::from_str::<Envelope>(&text)
+                && let Some(session) = self.session_for(&envelope)
+            {
+                let mut session = session.lock().await;
+                if let Some(command) = Command::named(&envelope.method) {
+                    let place = room.clone().acquire_owned().await;
+                    let answer =
+                        session.start(command, envelope.params.map_or("", RawValue::get)).await;
+                    let (relay, id, session_id) =
+                        (self.clone(), envelope.id, envelope.session_id.into_owned());
+                    while answering.try_join_next().is_some() {}
+                    answering.spawn(async move {
+                        let (answer, _done) = answer.await;
+                        _ = relay.send(reply(id, &session_id, answer)).await;
+                        drop(place);
+                    });
+                    continue;
+                }
+                self.note(&mut session, envelope).await;
+            }
+            to_browser.send(Message::Text(text)).await?;
+        }
+        Ok(())
+    }
+
+    /// The session, if the bridge has anything to do with the command.
+    fn session_for(
+        &self,
+        Envelope { method, session_id, .. }: &Envelope,
+    ) -> Option<Arc<AsyncMutex<ClientSession>>> {
+        let matters = matches!(&**method, "Page.navigate" | "Page.enable" | "Page.disable")
+            || Command::named(method).is_some();
+        matters.then(|| lock(&self.sessions).get(&**session_id).cloned())?
+    }
+
+    async fn note(
+        &self,
+        session: &mut ClientSession,
+        Envelope { id, method, session_id, .. }: Envelope<'_>,
+    ) {
+        if method != "Page.navigate" {
+            session.hears_dialogs(method == "Page.enable").await;
+        } else if let Some(navigation) = session.navigates().await {
+            lock(&self.navigations).insert((id, session_id.into_owned()), navigation);
+        }
+    }
+
+    async fn pass_answers(
+        &self,
+        mut from_browser: SplitStream<BrowserSocket>,
+    ) -> tungstenite::Result<()> {
+        let mut hidden = Hidden::default();
+        while let Some(message) = from_browser.next().await {
+            let Message::Text(text) = message? else { continue };
+            // Chromium writes `id` or `method` first.
+            if let Some((method, _)) =
+                text.strip_prefix(r#"{"method":""#).and_then(|rest| rest.split_once('"'))
+            {
+                self.note_event(method, &text);
+                if self.tabs.is_some() && hidden.holds(method, &text) {
+                    continue;
+                }
+            } else if let Some((id, _)) =
+                text.strip_prefix(r#"{"id":"#).and_then(|rest| rest.split_once(','))
+            {
+                let is_answered = |(own, session): &(i32, String)| {
+                    id.parse() == Ok(*own) && text.contains(session)
+                };
+                lock(&self.navigations).retain(|command, _| !is_answered(command));
+            }
+            self.send(Message::Text(text)).await?;
+        }
+        Ok(())
+    }
+
+    fn note_event(&self, method: &str, text: &str) {
+        if !matches!(method, "Target.attachedToTarget" | "Target.detachedFromTarget") {
+            return;
+        }
+        let params = &serde_json::from_str::<Value>(text).unwrap_or_default()["params"];
+        let (Some(session_id), target) = (params["sessionId"].as_str(), &params["targetInfo"])
+        else {
+            return;
+        };
+        if method == "Target.detachedFromTarget" {
+            lock(&self.sessions).remove(session_id);
+            lock(&self.navigations).retain(|(_, session), _| session != session_id);
+        } else if target["type"] == "page" || target["type"] == "iframe" {
+            self.attached(session_id, target["targetId"].as_str().unwrap_or_default());
+        }
+    }
+
+    fn attached(&self, session_id: &str, target_id: &str) {
+        if let Some(tabs) = &self.tabs {
+            let session = ClientSession::new(tabs.clone(), target_id);
+            lock(&self.sessions).insert(session_id.to_owned(), Arc::new(session.into()));
+        }
+    }
+}
+
+fn reply(id: i32, session_id: &str, answer: Result<String, Rejection>) -> Message {
+    let (field, body) = answer.map_or_else(
+        |rejection| ("error", json!(rejection).to_string()),
+        |result| ("result", result),
+    );
+    let session = if session_id.is_empty() {
+        String::new()
+    } else {
+        format!(r#","sessionId":{}"#, json!(session_id))
+    };
+    format!(r#"{{"id":{id},"{field}":{body}{session}}}"#).into()
+}
+
+fn unreadable(message: &str) -> Message {
+    json!({"error": {"code": PARSE_ERROR, "message": message}}).to_string().into()
 }

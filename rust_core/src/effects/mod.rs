@@ -11,5 +11,5 @@ mod watch;
 
 pub use observation::Observation;
 pub use rhythm::Rhythms;
-pub use settling::{Progress, awaits};
+pub use settling::{AFTERMATH_MS, Progress, awaits};
 pub use watch::{FrameChanges, Noise, ValueChange, Watch};

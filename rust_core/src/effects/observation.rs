@@ -51,6 +51,11 @@ impl Observation {
         matches!(self.navigation, Some((_, false)))
     }
 
+    /// Whether anything has happened that no frame reports.
+    pub fn has_events(&self) -> bool {
+        self.navigation.is_some() || !self.events.is_empty()
+    }
+
     /// An inner frame has a new document.
     pub fn frame_navigated(&mut self) {
         self.unwatched.mutated = true;

@@ -5,7 +5,7 @@ use crate::limits;
 /// How long nothing must have changed: more than a frame, for handlers that paint in the next.
 const QUIET_MS: f64 = 20.0;
 /// Timers and changes that go on for this long after their cause are a clock or an animation.
-const AFTERMATH_MS: f64 = 1_000.0;
+pub const AFTERMATH_MS: f64 = 1_000.0;
 
 /// Whether a timer or an animation of this length, started now, is still part of the action.
 /// `since_cause_ms` is as in [`Progress`].

@@ -59,6 +59,10 @@ impl Watch {
         Self { before, baseline: None, target: None, has_mutated: false, has_added: Vec::new() }
     }
 
+    pub fn before(&self) -> &Scene {
+        &self.before
+    }
+
     /// Checks an action on a node of this frame against the scene before. Returns the node's name too.
     pub fn plan(&mut self, target: Key, params: &ActionParams) -> (String, Result<Plan, Refusal>) {
         let Some(node) = self.before.find(target) else {

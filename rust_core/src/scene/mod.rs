@@ -141,7 +141,7 @@ impl Scene {
         self.record(node).key
     }
 
-    pub(crate) fn find(&self, key: Key) -> Option<usize> {
+    pub fn find(&self, key: Key) -> Option<usize> {
         self.facts.records.iter().position(|record| record.key == key)
     }
 
@@ -172,7 +172,7 @@ impl Scene {
         self.has(node, Flag::Rendered) || self.has(node, Flag::Contents)
     }
 
-    pub(crate) fn tag(&self, node: usize) -> &str {
+    pub fn tag(&self, node: usize) -> &str {
         self.string(self.record(node).tag)
     }
 

@@ -111,6 +111,9 @@ pub struct ActionResult {
     /// The name of the node acted on.
     #[serde(skip_serializing_if = "is_default")]
     pub target_label: String,
+    /// The host had no trusted input for this control, so the page got events made by script.
+    #[serde(skip_serializing_if = "is_default")]
+    pub synthetic: bool,
 }
 
 impl ActionResult {
@@ -119,7 +122,7 @@ impl ActionResult {
         match outcome {
             Ok(()) => Self { ok: true, target_label, ..Self::default() },
             Err(Refusal { code, reason }) => {
-                Self { ok: false, reason, code: Some(code), target_label }
+                Self { ok: false, reason, code: Some(code), target_label, synthetic: false }
             }
         }
     }

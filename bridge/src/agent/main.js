@@ -1,0 +1,13 @@
+// Starts the agent, and names what the bridge may call.
+
+const installedAt = performance.now();
+observe(document);
+listen();
+
+globalThis[AGENT] = {
+  document,
+  begin, measure, activity, listen,
+  arm, dispatched, progress, noise,
+  boxes, hits, isHovered, throughFrame, scrollTo, scrollBy, drawn,
+  focus, selectAll, wasCancelled, caretToEnd, commit, beginPick, endPick,
+};

@@ -1,0 +1,150 @@
+// What a DOM snapshot lacks. gather/measure.rs asks the questions and names the answers.
+
+const [EFFECTS, PORT, BACKGROUND, ITEMS, INK, IMAGE, SCOPE] = [1, 2, 4, 8, 16, 32, 64];
+const MOST_ANIMATED = 1000;
+
+// Elements with `content-visibility: auto` that have been met off screen.
+const deferring = new WeakList();
+
+// Asking for a box lays out deferred content, without showing it. The snapshot then has its boxes.
+function layOutContent(element) {
+  const range = new Range();
+  range.selectNodeContents(shadowRootOf(element) ?? element);
+  range.getBoundingClientRect();
+  for (const child of flatChildren(element)[0]) invoke(child, 'getBoundingClientRect');
+}
+
+function defersContent(element) {
+  const shown = (child) => invoke(child, 'checkVisibility');
+  const child = [...flatChildren(element)[0]].find(shown);
+  if (child) return !invoke(child, 'checkVisibility', { contentVisibilityAuto: true });
+  const { top, bottom } = invoke(element, 'getBoundingClientRect');
+  return bottom < 0 || top > innerHeight;
+}
+
+// Runs just before the snapshot. Gives the serial of the last change that the snapshot will show.
+function begin() {
+  deferring.connected().forEach(layOutContent);
+  return flushChanges();
+}
+
+// The element of each step, and the steps that cannot be followed for certain.
+function follow(steps, since, given) {
+  const [elements, lost, families] = [[], [], new Map()];
+  steps.forEach(([parentStep, place, count, name, mode], step) => {
+    const parent = parentStep < 0 ? document : elements[parentStep];
+    if (given.has(step) || !parent || name.startsWith('::')) {
+      elements[step] = given.get(step) ?? parent;
+      return;
+    }
+    if (!families.has(parent)) {
+      const [children, container] = flatChildren(parent);
+      families.set(parent, childrenChangedSince(container, since) ? [] : [...children]);
+    }
+    const siblings = families.get(parent);
+    const element = siblings.length === count ? siblings[place] : undefined;
+    const isSame = element && read(element, 'nodeName') === name && (invoke(element, 'getRootNode').mode ?? '') === mode;
+    if (isSame) elements[step] = element;
+    else lost.push(step);
+  });
+  return [elements, lost];
+}
+
+function isReordered(element, style) {
+  const isReversed = style.display.endsWith('flex') && style.flexFlow.includes('reverse');
+  return isReversed || [...flatChildren(element)[0]].some((child) => getComputedStyle(child).order !== '0');
+}
+
+// A text with no fill may still be drawn by a shadow, a stroke or a background cut to its shape.
+function isInkless(element, style) {
+  if (!(element instanceof HTMLElement) || isSet(style.textShadow) || parseFloat(style.webkitTextStrokeWidth)) return false;
+  for (let above = element; above instanceof Element; above = flatParent(above)) {
+    if (getComputedStyle(above).backgroundClip.includes('text')) return false;
+  }
+  return !style.backgroundClip.includes('text');
+}
+
+function measureBox(element, pseudo, wishes, answer) {
+  const style = getComputedStyle(element, pseudo);
+  const { containsPaint, ...found } = wishes & EFFECTS ? effectsOf(style) : {};
+  const size = () => (found.size ??= pseudo ? [style.width, style.height].map((side) => parseFloat(side) || 0) : ownSize(element));
+  if (wishes & EFFECTS) {
+    found.topLayer = style.overlay === 'auto';
+    found.hidesContent = style.contentVisibility === 'hidden';
+    found.defersContent = !pseudo && style.contentVisibility === 'auto' && defersContent(element);
+    if (found.defersContent && deferring.add(element)) answer.foundDeferred = true;
+    if (isSet(style.clipPath) || style.clip !== 'auto') found.clip = clipInsets(style, size());
+    if (isSet(style.maskImage)) found.image = style.maskImage.slice(0, 2000).toWellFormed();
+    if (!pseudo && element === document.documentElement) {
+      found.width = element.getBoundingClientRect().width;
+      found.containsFixed &&= !isSet(style.filter);
+    }
+  }
+  const isViewport = element === answer.overflowSource || element === document.documentElement;
+  if ((wishes & PORT || containsPaint) && !pseudo && !isViewport && !found.defersContent && element instanceof HTMLElement) {
+    found.port = portOf(element, style, size(), containsPaint);
+  }
+  if (wishes & (PORT | BACKGROUND)) found.rounded = isRounded(style);
+  if (wishes & BACKGROUND) {
+    found.background = backgroundInsets(element, style, pseudo);
+    if (found.background?.some(Boolean)) size();
+  }
+  if (wishes & ITEMS && !pseudo) found.reordered = isReordered(element, style);
+  if (wishes & INK) found.inkless = isInkless(element, style);
+  if (wishes & IMAGE) found.image = style.content.slice(0, 2000).toWellFormed();
+  return found;
+}
+
+// States that few elements are in.
+function findMarks() {
+  const marks = new Map();
+  const mark = (element, states) => marks.set(element, { ...marks.get(element), ...states });
+  let animated = 0;
+  for (const root of allRoots()) {
+    for (const element of root.querySelectorAll('input, textarea, select, button, fieldset, optgroup, :disabled:not(option)')) {
+      if (element.matches(':disabled')) mark(element, { disabled: true });
+      if (element.type === 'checkbox' && element.indeterminate) mark(element, { indeterminate: true });
+      if (element.type === 'file') mark(element, { files: [...element.files].map((file) => file.name).join(', ').toWellFormed() });
+      if (element.matches(':user-invalid')) mark(element, { invalid: element.validationMessage.toWellFormed() });
+      if (wasMasked(element)) mark(element, { masked: true });
+    }
+    for (const element of root.querySelectorAll(':modal, :popover-open')) {
+      mark(element, { modal: invoke(element, 'matches', 'dialog:modal'), backdrop: opaqueBackdrop(element) });
+    }
+    for (const { effect, playState } of root.getAnimations()) {
+      if (playState !== 'running' || !effect?.target || ++animated > MOST_ANIMATED) continue;
+      mark(effect.target, { animating: true });
+      if (!effect.pseudoElement && effect.getKeyframes().some((frame) => 'opacity' in frame)) mark(effect.target, { fading: true });
+    }
+  }
+  const focused = focusedElement();
+  if (focused && (focused !== document.body || focused.isContentEditable) && !('contentWindow' in focused)) {
+    mark(focused, { focused: true });
+  }
+  return marks;
+}
+
+function measure([paths, since, givenSteps, isLast], ...givenElements) {
+  flushChanges();
+  givenElements.forEach(adoptRootsAround);
+  const steps = JSON.parse(paths);
+  const [elements, lost] = follow(steps, since, new Map(givenSteps.map((step, at) => [step, givenElements[at]])));
+  if (lost.length && !isLast) return [{ lost }];
+
+  const answer = { overflowSource: document.documentElement && viewportOverflowSource() };
+  const [measures, scopes] = [[], new Map()];
+  steps.forEach(([, , , name, , wishes], step) => {
+    const element = elements[step];
+    if (!wishes || !element || !read(element, 'isConnected')) return;
+    const found = wishes === SCOPE ? {} : measureBox(element, name.startsWith('::') ? name : null, wishes, answer);
+    if (wishes & SCOPE) {
+      const root = invoke(element, 'getRootNode');
+      if (!scopes.has(root)) scopes.set(root, scopes.size + 1);
+      found.scope = scopes.get(root);
+    }
+    const telling = Object.entries(found).filter(([, value]) => value);
+    if (telling.length) measures.push([step, Object.fromEntries(telling)]);
+  });
+  const marks = findMarks();
+  return [{ viewport: viewport(), measures, marks: [...marks.values()], foundDeferred: answer.foundDeferred }, ...marks.keys()];
+}

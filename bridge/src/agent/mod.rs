@@ -1,0 +1,194 @@
+//! The bridge's script in one document. It runs in an isolated world, which shares the DOM with
+//! the page but no globals, so the page can neither see it nor change the built-ins that it uses.
+
+use ace_client::cdp::Session;
+use ace_client::{Error, Result};
+use ace_core::scene::Key;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+/// Names the world and its scripts, by which the proxy keeps them from clients.
+pub(crate) const WORLD: &str = "ace-bridge-agent";
+
+/// An expression that gives the document's agent, and starts it if need be. A window can outlive
+/// its first document.
+pub(crate) const SOURCE: &str = concat!(
+    "(() => { 'use strict'; const AGENT = Symbol.for('ace');\n",
+    "if (globalThis[AGENT]?.document !== document) {\n",
+    include_str!("dom.js"),
+    include_str!("shapes.js"),
+    include_str!("measure.js"),
+    include_str!("changes.js"),
+    include_str!("pointer.js"),
+    include_str!("edit.js"),
+    include_str!("main.js"),
+    "}\nreturn globalThis[AGENT]; })()\n//# sourceURL=ace-bridge-agent",
+);
+
+const CALL: &str = "function (name, ...values) { return this[name](...values); }\n//# sourceURL=ace-bridge-agent\n";
+/// Only deep serialization gives a node's backend id, and it is too slow for the rest.
+const CALL_WITH_NODES: &str = "function (name, ...values) { const all = this[name](...values); \
+    all[0] = JSON.stringify(all[0]); return all; }\n//# sourceURL=ace-bridge-agent\n";
+
+/// Why the agent gave no answer.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error(transparent)]
+    Browser(#[from] Error),
+    #[error("the bridge's script failed: {0}")]
+    Script(String),
+}
+
+/// A JavaScript object, kept alive until this is dropped.
+pub(crate) struct Handle {
+    session: Session,
+    id: String,
+}
+
+impl Handle {
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        drop(self.session.send("Runtime.releaseObject", json!({"objectId": self.id})));
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Argument<'a> {
+    Value(Value),
+    ObjectId(&'a str),
+}
+
+impl<'a> Argument<'a> {
+    pub fn of(handle: &'a Handle) -> Self {
+        Self::ObjectId(&handle.id)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Evaluation {
+    #[serde(alias = "object")]
+    result: RemoteObject,
+    exception_details: Option<Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct RemoteObject {
+    object_id: String,
+    value: Value,
+    description: String,
+    deep_serialized_value: Value,
+}
+
+impl Evaluation {
+    fn object(self) -> Result<RemoteObject, Failure> {
+        match self.exception_details {
+            None => Ok(self.result),
+            Some(_) => Err(Failure::Script(self.result.description.chars().take(300).collect())),
+        }
+    }
+}
+
+/// Calls are queued when they are made, so several take one round trip. They fail once the
+/// document is gone, and never reach a later one.
+pub(crate) struct Agent {
+    session: Session,
+    context: i64,
+    object: String,
+    /// The object id of its `document`.
+    pub document: String,
+}
+
+impl Agent {
+    pub async fn start(session: &Session, frame: &str) -> Result<Self, Failure> {
+        let world = json!({"frameId": frame, "worldName": WORLD});
+        let world = session.send("Page.createIsolatedWorld", world).await?;
+        let context = world["executionContextId"].as_i64().unwrap_or_default();
+        let evaluate = |source: &str| {
+            let params = json!({"expression": source, "contextId": context, "silent": true});
+            session.call::<Evaluation, _>("Runtime.evaluate", params)
+        };
+        let (object, document) =
+            (evaluate(SOURCE), evaluate(&format!("document\n//# sourceURL={WORLD}")));
+        let (object, document) =
+            (object.await?.object()?.object_id, document.await?.object()?.object_id);
+        Ok(Self { session: session.clone(), context, object, document })
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// The node with this backend id.
+    pub fn resolve(&self, key: Key) -> impl Future<Output = Result<Handle, Failure>> + use<> {
+        let params = json!({"backendNodeId": key, "executionContextId": self.context});
+        let answer = self.session.call::<Evaluation, _>("DOM.resolveNode", params);
+        let session = self.session.clone();
+        async move { Ok(Handle { id: answer.await?.object()?.object_id, session }) }
+    }
+
+    pub fn call<R: DeserializeOwned>(
+        &self,
+        name: &str,
+        arguments: Vec<Argument>,
+    ) -> impl Future<Output = Result<R, Failure>> + use<R> {
+        let answer = self.invoke(
+            CALL,
+            name,
+            arguments,
+            json!({"returnByValue": true, "awaitPromise": true}),
+        );
+        async move { serde_json::from_value(answer.await?.object()?.value).map_err(unexpected) }
+    }
+
+    /// Calls a function that gives a value and then any number of nodes.
+    pub fn call_with_nodes<R: DeserializeOwned>(
+        &self,
+        name: &str,
+        arguments: Vec<Argument>,
+    ) -> impl Future<Output = Result<(R, Vec<Key>), Failure>> + use<R> {
+        let options = json!({"serialization": "deep", "maxDepth": 1});
+        let answer =
+            self.invoke(CALL_WITH_NODES, name, arguments, json!({"serializationOptions": options}));
+        let session = self.session.clone();
+        async move {
+            let object = answer.await?.object()?;
+            drop(Handle { session, id: object.object_id });
+            let all =
+                object.deep_serialized_value["value"].as_array().map_or(&[][..], Vec::as_slice);
+            let json = all.first().and_then(|first| first["value"].as_str()).unwrap_or_default();
+            let keys = all
+                .iter()
+                .skip(1)
+                .map(|node| node["value"]["backendNodeId"].as_u64().unwrap_or(0) as Key);
+            Ok((serde_json::from_str(json).map_err(unexpected)?, keys.collect()))
+        }
+    }
+
+    fn invoke(
+        &self,
+        function: &str,
+        name: &str,
+        mut arguments: Vec<Argument>,
+        mut params: Value,
+    ) -> impl Future<Output = Result<Evaluation>> + use<> {
+        arguments.insert(0, Argument::Value(name.into()));
+        params["objectId"] = self.object.as_str().into();
+        params["functionDeclaration"] = function.into();
+        params["arguments"] = json!(arguments);
+        params["silent"] = true.into();
+        self.session.call("Runtime.callFunctionOn", params)
+    }
+}
+
+fn unexpected(cause: serde_json::Error) -> Failure {
+    Failure::Script(format!("unexpected answer: {:?}", cause.classify()))
+}

@@ -1,0 +1,189 @@
+//! The bridge's session on a tab or on a cross-site frame, and the documents that it reaches.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use ace_client::cdp::Session;
+use ace_core::limits;
+use ace_core::page::DocumentId;
+use ace_core::scene::Key;
+use ace_core::wire::Fault;
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, Shared, join_all};
+use serde_json::{Value, json};
+
+use super::{Interruption, Tab};
+use crate::agent::{self, Agent};
+use crate::lock;
+use crate::tabs::auto_attach;
+
+/// For work that a renderer has begun, such as the snapshot of a huge page.
+const WORK_DEADLINE: Duration = Duration::from_secs(25);
+/// For a renderer that is known to hang, and may just have been released.
+const SECOND_CHANCE: Duration = Duration::from_millis(50);
+const FOREVER: Duration = Duration::from_secs(365 * 24 * 3600);
+/// Chromium's own limit on the frames of a page.
+const MOST_FRAMES: usize = 1_000;
+
+type Ping = Shared<BoxFuture<'static, ()>>;
+
+pub(crate) struct Renderer {
+    pub session: Session,
+    /// Also the id of its topmost frame.
+    pub target_id: String,
+    /// The session whose documents hold that frame's element.
+    pub holder: Option<Session>,
+    /// Ends once the browser has taken the commands that set the session up.
+    set_up: Ping,
+    /// A ping that ran out of time.
+    unanswered: Mutex<Option<Ping>>,
+}
+
+/// One document of one frame.
+pub(crate) struct Document {
+    pub id: DocumentId,
+    pub frame: String,
+    loader: String,
+    pub agent: Agent,
+    /// The fields that have been secret at some read.
+    pub secrets: Mutex<HashSet<Key>>,
+    /// How often `document.open()` has run, and when last.
+    pub reopened: Mutex<(u32, Option<Instant>)>,
+}
+
+impl Renderer {
+    pub(super) fn start(session: Session, target_id: &str, holder: Option<Session>) -> Arc<Self> {
+        let script =
+            json!({"source": agent::SOURCE, "worldName": agent::WORLD, "runImmediately": true});
+        // Only the events are wanted, so the browser need keep no bodies.
+        let network =
+            json!({"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1});
+        for (method, params) in [
+            ("Inspector.enable", json!({})),
+            ("Page.enable", json!({})),
+            ("Network.enable", network),
+            ("Page.addScriptToEvaluateOnNewDocument", script),
+            ("Target.setAutoAttach", auto_attach("iframe")),
+        ] {
+            drop(session.send(method, params));
+        }
+        if holder.is_some() {
+            drop(session.send("Runtime.runIfWaitingForDebugger", json!({})));
+        }
+        let set_up = session.send("Target.getTargetInfo", json!({})).map(drop).boxed().shared();
+        let session = session.with_deadline(WORK_DEADLINE);
+        Arc::new(Self {
+            session,
+            target_id: target_id.to_owned(),
+            holder,
+            set_up,
+            unanswered: Mutex::default(),
+        })
+    }
+
+    pub async fn is_set_up(&self) {
+        self.set_up.clone().await;
+    }
+
+    /// Ends when the renderer's main thread has come to it, behind all that was sent before.
+    pub fn ping(&self) -> Ping {
+        // An empty group: the cheapest command that waits for its turn.
+        let group = json!({"objectGroup": agent::WORLD});
+        self.session
+            .with_deadline(FOREVER)
+            .send("Runtime.releaseObjectGroup", group)
+            .map(drop)
+            .boxed()
+            .shared()
+    }
+
+    /// Whether its script yields in time. The ping is sent at once; the time counts from the
+    /// first poll. One that has already had its time is not given it again.
+    pub fn yields(&self) -> impl Future<Output = Result<(), Interruption>> + use<'_> {
+        let overdue =
+            lock(&self.unanswered).clone().filter(|ping| ping.clone().now_or_never().is_none());
+        let patience = if self.holder.is_none() { limits::HUNG_MS } else { limits::FRAME_MS };
+        let (ping, patience) = match overdue {
+            Some(ping) => (ping, SECOND_CHANCE),
+            None => (self.ping(), Duration::from_millis(patience.into())),
+        };
+        async move {
+            let is_late = tokio::time::timeout(patience, ping.clone()).await.is_err();
+            *lock(&self.unanswered) = is_late.then_some(ping);
+            if is_late { Err(Interruption::Fault(Fault::Hung)) } else { Ok(()) }
+        }
+    }
+
+    /// Notes that the script has not yielded for as long as it may.
+    pub fn hangs(&self) {
+        *lock(&self.unanswered) = Some(self.ping());
+    }
+
+    /// The documents of its frames, the topmost first. A frame between documents is left out.
+    pub async fn documents(&self, tab: &Tab) -> Result<Vec<Arc<Document>>, Interruption> {
+        let (yields, tree) = (self.yields(), self.session.send("Page.getFrameTree", json!({})));
+        yields.await?;
+        let tree = tree.await?;
+        let mut branches = vec![&tree["frameTree"]];
+        let mut frames = Vec::new();
+        while let Some(branch) = branches.pop().filter(|_| frames.len() < MOST_FRAMES) {
+            frames.push(self.document(tab, &branch["frame"]));
+            branches.extend(branch["childFrames"].as_array().into_iter().flatten().rev());
+        }
+        let mut documents = join_all(frames).await.into_iter();
+        let top = documents.next().transpose()?;
+        Ok(top.into_iter().chain(documents.flatten()).collect())
+    }
+
+    async fn document(&self, tab: &Tab, frame: &Value) -> Result<Arc<Document>, Interruption> {
+        let text = |name: &str| frame[name].as_str().map(str::to_owned);
+        let (id, loader) = (text("id").unwrap_or_default(), text("loaderId").unwrap_or_default());
+        let is_same = |known: &&Arc<Document>| {
+            known.loader == loader && known.agent.session().id() == self.session.id()
+        };
+        if let Some(known) = tab.state().documents.get(&id).filter(is_same) {
+            return Ok(known.clone());
+        }
+        let agent = Agent::start(&self.session, &id).await?;
+        let mut state = tab.state();
+        state.drop_documents(|document| document.frame == id);
+        let document = Arc::new(Document {
+            id: state.new_document_id(),
+            frame: id.clone(),
+            loader,
+            agent,
+            secrets: Mutex::default(),
+            reopened: Mutex::default(),
+        });
+        state.documents.insert(id, document.clone());
+        Ok(document)
+    }
+}
+
+impl Tab {
+    /// Every renderer with its documents, the top frame's first. One that does not answer has none.
+    pub async fn documents(
+        &self,
+    ) -> Result<Vec<(Arc<Renderer>, Vec<Arc<Document>>)>, Interruption> {
+        let top = self.top.documents(self).await?;
+        let others = self.renderers().into_iter().skip(1).map(async |renderer| {
+            let documents = renderer.documents(self).await.unwrap_or_default();
+            (renderer, documents)
+        });
+        Ok(std::iter::once((self.top.clone(), top)).chain(join_all(others).await).collect())
+    }
+
+    /// Passes on the outcome of a call to a document's agent. If the browser knows the agent no
+    /// more, the document was replaced without an event, as a `javascript:` address does it.
+    pub fn checked<T>(
+        &self,
+        document: &Document,
+        outcome: Result<T, agent::Failure>,
+    ) -> Result<T, Interruption> {
+        if let Err(agent::Failure::Browser(ace_client::Error::Cdp { .. })) = outcome {
+            self.state().drop_documents(|known| known.id == document.id);
+        }
+        Ok(outcome?)
+    }
+}

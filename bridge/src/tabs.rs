@@ -1,0 +1,145 @@
+//! The bridge's own connection: a session on every tab, and the routing of their events.
+//!
+//! Tabs are watched from their start, since a request that is under way, or a field that was once
+//! a password, cannot be asked about later.
+
+use std::collections::HashMap;
+use std::future::poll_fn;
+use std::pin::pin;
+use std::sync::{Arc, Mutex, Weak};
+use std::task::Poll;
+use std::time::Duration;
+
+use ace_client::cdp::{Event, Events, Session};
+use serde_json::json;
+use tokio::sync::Notify;
+
+use crate::lock;
+use crate::tab::Tab;
+
+/// A client may hear of a target a moment before the bridge does.
+const DISCOVERY_DEADLINE: Duration = Duration::from_secs(2);
+
+pub(crate) struct Tabs {
+    browser: Session,
+    routes: Mutex<Routes>,
+    grew: Notify,
+    this: Weak<Self>,
+}
+
+struct Routes {
+    events: Events,
+    /// By the bridge's session on the tab or on one of its frames, with that session's target.
+    by_session: HashMap<String, (String, Arc<Tab>)>,
+}
+
+impl Tabs {
+    /// The future keeps the tabs up to date, and ends with the connection.
+    pub async fn watch(
+        browser: &Session,
+    ) -> ace_client::Result<(Arc<Self>, impl Future<Output = ()> + use<>)> {
+        let routes = Mutex::new(Routes { events: browser.events(), by_session: HashMap::new() });
+        let tabs = Arc::new_cyclic(|this| Self {
+            browser: browser.clone(),
+            routes,
+            grew: Notify::new(),
+            this: this.clone(),
+        });
+        browser.send("Target.setAutoAttach", auto_attach("page")).await?;
+        Ok((
+            tabs.clone(),
+            poll_fn(move |context| {
+                let mut routes = lock(&tabs.routes);
+                loop {
+                    let next = pin!(routes.events.next()).poll(context);
+                    match std::task::ready!(next) {
+                        Some(event) => tabs.route(&mut routes, &event),
+                        None => break,
+                    }
+                }
+                routes.by_session.drain().for_each(|(_, (_, tab))| tab.close());
+                Poll::Ready(())
+            }),
+        ))
+    }
+
+    /// Applies every event that came before the answers in hand.
+    pub fn catch_up(&self) {
+        let mut routes = lock(&self.routes);
+        while let Some(event) = routes.events.try_next() {
+            self.route(&mut routes, &event);
+        }
+    }
+
+    /// The tab that is, or holds, this target.
+    pub fn get(&self, target_id: &str) -> Option<Arc<Tab>> {
+        self.catch_up();
+        let routes = lock(&self.routes);
+        routes
+            .by_session
+            .values()
+            .find(|(target, _)| target == target_id)
+            .map(|(_, tab)| tab.clone())
+    }
+
+    pub async fn find(&self, target_id: &str) -> Option<Arc<Tab>> {
+        let found = async {
+            loop {
+                let grew = self.grew.notified();
+                match self.get(target_id) {
+                    Some(tab) => return tab,
+                    None => grew.await,
+                }
+            }
+        };
+        tokio::time::timeout(DISCOVERY_DEADLINE, found).await.ok()
+    }
+
+    fn route(&self, routes: &mut Routes, event: &Event) {
+        let from = event.session_id.as_deref().unwrap_or_default();
+        let tab = routes.by_session.get(from).map(|(_, tab)| tab.clone());
+        let session_id = event.params["sessionId"].as_str().unwrap_or_default();
+        match (&*event.method, tab) {
+            ("Target.attachedToTarget", holder) => {
+                let info = &event.params["targetInfo"];
+                let target_id = info["targetId"].as_str().unwrap_or_default();
+                let session = self.browser.with_id(session_id);
+                let tab = match holder {
+                    Some(tab) => {
+                        tab.add_frame_target(session, target_id, self.browser.with_id(from));
+                        tab
+                    }
+                    None => Tab::new(
+                        self.this.clone(),
+                        session,
+                        target_id,
+                        info["url"].as_str().unwrap_or_default(),
+                    ),
+                };
+                let opener =
+                    routes.by_session.values().find(|(target, _)| info["openerId"] == **target);
+                if let Some((_, opener)) = opener {
+                    opener.opened_target(target_id, info["url"].as_str().unwrap_or_default());
+                }
+                routes.by_session.insert(session_id.to_owned(), (target_id.to_owned(), tab));
+                self.grew.notify_waiters();
+            }
+            ("Target.detachedFromTarget", _) => match routes.by_session.remove(session_id) {
+                Some((target_id, tab)) if target_id == tab.target_id => {
+                    routes.by_session.retain(|_, (_, other)| !Arc::ptr_eq(other, &tab));
+                    tab.close();
+                }
+                Some((_, tab)) => tab.remove_frame_target(session_id),
+                None => {}
+            },
+            (_, Some(tab)) => tab.apply(event),
+            (_, None) => {}
+        }
+    }
+}
+
+/// A new tab is not held back: the first session to release it would release it for all, before
+/// a client has set it up. A frame's navigation waits for each session that holds it.
+pub(crate) fn auto_attach(kind: &str) -> serde_json::Value {
+    json!({"autoAttach": true, "flatten": true, "waitForDebuggerOnStart": kind == "iframe", "filter": [{"type": kind}]})
+}
