@@ -26,8 +26,9 @@ pub(crate) const CONTROL_ROLES: &[&str] = &[
 ];
 /// Each holds one thing, with its controls.
 const RECORD_ROLES: &[&str] = &["row", "listitem", "article", "dialog", "alertdialog", "form"];
-/// More text than this is a section of the page, not a card.
+/// More text or nodes than this is a section of the page, not a card.
 const CARD_TEXT: usize = 400;
+const CARD_NODES: usize = 16;
 
 /// Whether a person operates it, or could if it were enabled.
 pub(crate) fn is_control(node: &Node) -> bool {
@@ -153,7 +154,8 @@ impl<'a> Index<'a> {
                 }
                 return self.share_of(parent, held, alike);
             }
-            let is_section = parent == 0 || self.text_in(around) > CARD_TEXT;
+            let is_section =
+                parent == 0 || around.len() > CARD_NODES || self.text_in(around) > CARD_TEXT;
             let is_cell = self.nodes[parent].role.ends_with("cell");
             if tells && alike.len() == 1 && is_section && !is_cell {
                 break;

@@ -43,6 +43,9 @@ pub struct StepResult {
     pub label: String,
     /// Whether it reached the page.
     pub delivery: Delivery,
+    /// The bridge had no trusted route, and fired the events by script.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub synthetic: bool,
     /// Why it was refused, or what went wrong afterwards.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Error>,
@@ -106,6 +109,7 @@ impl StepResult {
             id: step.id,
             label: step.name.clone().unwrap_or_default(),
             delivery: Delivery::Refused,
+            synthetic: false,
             error: None,
             postcondition: Postcondition::Unverifiable,
             retry_safe: true,
@@ -170,7 +174,8 @@ impl StepResult {
         remarks.extend(self.effects.iter().filter_map(|effect| describe(&effect.kind)));
         remarks.extend(self.downloads.iter().map(|path| format!("saved {:?}", path.display())));
         remarks.extend(self.messages.iter().cloned());
-        remarks.extend([unsettled, retry].into_iter().flatten().map(str::to_owned));
+        let synthetic = self.synthetic.then_some("by synthetic events");
+        remarks.extend([synthetic, unsettled, retry].into_iter().flatten().map(str::to_owned));
         remarks
     }
 }

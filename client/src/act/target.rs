@@ -8,6 +8,8 @@ use crate::{Error, Result};
 
 /// How many candidates an error lists.
 const LISTED: usize = 6;
+/// More candidates than this are ambiguous however they nest.
+const COMPARED: usize = 64;
 
 /// A node: by its id, or by a description that fits it alone.
 ///
@@ -81,6 +83,15 @@ impl Target {
         let mut found: Vec<_> = (0..index.nodes.len()).filter(fits).filter(is_near).collect();
         let best = found.iter().map(rank).max();
         found.retain(|at| Some(rank(at)) == best);
+        // Of a tab and its link, or of a list's own checkbox and an item's, the inner one is meant.
+        let extent = |at| if near.is_some() { index.context(at) } else { index.subtree(at) };
+        let extents: Vec<_> = found.iter().map(|&at| extent(at)).take(COMPARED).collect();
+        found.retain(|&at| {
+            let own = extent(at);
+            !extents
+                .iter()
+                .any(|other| *other != own && own.start <= other.start && other.end <= own.end)
+        });
 
         match found[..] {
             [only] => Ok(index.nodes[only].id),

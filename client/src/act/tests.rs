@@ -15,10 +15,11 @@ fn a_description_must_fit_one_node() {
         field(5, "First name: *", ""),
         row(10, "user1"),
         row(20, "user10"),
-    ]));
+with(group(30, "tab", [link(31, "Details")]), json!({"text": "Details"})), ]));
     let resolve = |target: Target| target.resolve(&page.content);
     assert_eq!(resolve("save".into()).unwrap(), 3);
     assert_eq!(resolve("First name".into()).unwrap(), 5);
+    assert_eq!(resolve("Details".into()).unwrap(), 31);
     assert_eq!(resolve(Target::from("Delete").near("user1")).unwrap(), 16);
     assert_eq!(resolve(Target::role("checkbox").near("user10")).unwrap(), 22);
     assert!(

@@ -16,6 +16,8 @@ use crate::{Delivery, Error, Line, Receipt, Result, Step, StepResult, Verb, View
 const SETTLE_MS: u32 = 5_000;
 /// How long after its own wait a command's answer may take.
 const ANSWER_MARGIN: Duration = Duration::from_secs(15);
+/// How long a later step of a batch waits for its target to appear.
+const TARGET_PATIENCE: Duration = Duration::from_secs(2);
 /// The code of a command that was refused unread.
 const INVALID_PARAMS: i64 = -32602;
 
@@ -109,9 +111,16 @@ impl Page {
         is_current: bool,
         result: &mut StepResult,
     ) -> Result<()> {
+        let target = step.target();
+        let is_missing = |page: &PageContent| {
+            !target.is_empty() && matches!(target.resolve(&page.content), Err(Error::NotFound(_)))
+        };
+        // The step before may have started something that no host can see coming, such as a debounce.
+        if is_current && self.latest.clone().is_some_and(|page| is_missing(&self.censored(page))) {
+            self.poll(TARGET_PATIENCE, |page| !is_missing(page)).await?;
+        }
         let before = self.page_before(step, is_current).await?;
         let shown = self.censored(before.clone());
-        let target = step.target();
         let id = match action {
             _ if !target.is_empty() => target.resolve(&shown.content)?,
             Action::Keydown => focused(&before.content),
@@ -205,8 +214,14 @@ impl Page {
         }
         let answer = answer?;
         if answer.ok {
+            result.synthetic |= answer.synthetic;
             return Ok(());
         }
+        result.effects = self
+            .session
+            .execute(&ChangesParams::default())
+            .await
+            .map_or(Vec::new(), |failed| failed.effects);
         Err(Error::refused(answer.code.unwrap_or(Code::Other), escape(&answer.reason)))
     }
 }

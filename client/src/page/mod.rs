@@ -22,7 +22,7 @@ use crate::{Browser, Change, Error, Field, Find, Line, Policy, Read, Result, Vie
 /// Longer than a host lets slow requests hold a document back.
 const READY_WAIT_MS: u32 = 12_000;
 /// A receipt counts the removed lines past these.
-const REMOVED_LISTED: usize = 6;
+const REMOVED_LISTED: usize = 2;
 
 /// A tab, and what has been shown of it.
 ///

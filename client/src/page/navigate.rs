@@ -7,10 +7,10 @@ use url::Url;
 
 use super::Page;
 use crate::text::{clip, escape, quote};
-use crate::wire::{Fault, PageContent, ReadParams};
+use crate::wire::{PageContent, ReadParams};
 use crate::{Delivery, Error, Result, Step, StepResult, Verb};
 
-/// After this long without an answer, the old page may be what holds a navigation up.
+/// A page that takes this long over nothing is asked whether it has hung.
 const SUSPICION: Duration = Duration::from_secs(1);
 /// How long the old document may stay after a reload or a step back.
 const DEPARTURE: Duration = Duration::from_secs(30);
@@ -42,10 +42,8 @@ impl Page {
             }
             Verb::Reload => self.leave("Page.reload", json!({}), false, result).await,
             _ => {
-                // With no script running, the command would end the next one.
-                match self.glance().await {
-                    Err(Error::Fault(Fault::Hung)) => self.stop_script().await?,
-                    _ => result.messages.push("no script was hanging".into()),
+                if !self.stop_hung_script().await? {
+                    result.messages.push("no script was hanging".into());
                 }
                 result.delivery = Delivery::Dispatched;
                 self.fetch().await.map(drop)
@@ -87,26 +85,16 @@ impl Page {
         self.fetch().await.map(drop)
     }
 
-    /// Sends a navigation, and ends any script of the old page that stands in its way.
     async fn start(
         &mut self,
         method: &str,
         params: Value,
         result: &mut StepResult,
     ) -> Result<Value> {
-        if self.is_hung {
-            self.stop_script().await?;
-        }
+        // Once a navigation is pending, nothing reaches a script that stands in its way.
+        self.stop_hung_script().await?;
         self.latest = None;
-        let mut answer = std::pin::pin!(self.session.send(method, params));
-        let unblock = async {
-            tokio::time::sleep(SUSPICION).await;
-            if let Err(Error::Fault(Fault::Hung)) = self.glance().await {
-                _ = self.stop_script().await;
-            }
-            std::future::pending().await
-        };
-        let answer = tokio::select! { answer = &mut answer => answer, never = unblock => never };
+        let answer = self.session.send(method, params).await;
         result.delivery = match answer {
             Ok(_) => Delivery::Dispatched,
             Err(Error::Cdp { .. }) => Delivery::Refused,
@@ -124,10 +112,22 @@ impl Page {
         Ok((page.content.id, page.url.clone()))
     }
 
-    async fn stop_script(&mut self) -> Result<()> {
-        self.session.send("Runtime.terminateExecution", json!({})).await?;
-        self.is_hung = false;
-        Ok(())
+    /// Says whether there was one. With no script running, the command would end the next one.
+    async fn stop_hung_script(&mut self) -> Result<bool> {
+        let probe = self
+            .session
+            .with_deadline(SUSPICION)
+            .send("Runtime.evaluate", json!({"expression": ""}));
+        match probe.await {
+            Err(Error::Timeout { .. }) if self.is_hung => {}
+            Err(Error::Timeout { .. }) => _ = self.glance().await,
+            _ => self.is_hung = false,
+        }
+        let was_hung = std::mem::take(&mut self.is_hung);
+        if was_hung {
+            self.session.send("Runtime.terminateExecution", json!({})).await?;
+        }
+        Ok(was_hung)
     }
 }
 

@@ -17,6 +17,8 @@ struct Counter {
     /// How far into its token the latest character is.
     run: usize,
     consonants: usize,
+    /// Whether this word has had a digit, as hashes and codes do.
+    is_code: bool,
 }
 
 impl Counter {
@@ -24,7 +26,9 @@ impl Counter {
         let previous = std::mem::replace(&mut self.previous, c);
         let is_consonant = c.is_ascii_alphabetic() && !"aeiouyAEIOUY".contains(c);
         self.consonants = if is_consonant { self.consonants + 1 } else { 0 };
+        self.is_code = c.is_ascii_digit() || self.is_code && c.is_ascii_alphabetic();
         let (continues, longest) = match c {
+            'a'..='z' if self.is_code => (previous.is_ascii_alphabetic(), 2),
             // Letters that make no syllable make no word of the vocabulary either.
             'a'..='z' if self.consonants > 3 => (false, 1),
             'a'..='z' => (previous.is_ascii_alphabetic() || previous == ' ', 8),

@@ -8,7 +8,7 @@ use crate::tree;
 use crate::wire::{NodeId, PageContent};
 
 /// A removed line need only be recognised.
-const REMOVED_CHARS: usize = 60;
+const REMOVED_CHARS: usize = 48;
 
 /// A page as lines: an open modal dialog apart from the rest.
 #[derive(Clone, Debug, Default)]

@@ -103,8 +103,14 @@ impl Layout {
             self.push(node.id, depth, &line.text);
         }
         self.flow(&node.children, depth + usize::from(is_tagged));
-        if !is_tagged && is_card(node) && (2..=LONGEST_CARD).contains(&(self.lines.len() - start)) {
-            for (n, line) in self.lines[start..].iter_mut().enumerate() {
+        let own = &mut self.lines[start..];
+        // A group that begins with a card is a list of them.
+        if !is_tagged
+            && (2..=LONGEST_CARD).contains(&own.len())
+            && !own[0].text[depth..].starts_with('•')
+            && is_card(node)
+        {
+            for (n, line) in own.iter_mut().enumerate() {
                 line.text.insert_str(depth, if n == 0 { "• " } else { "  " });
             }
         }
@@ -154,14 +160,12 @@ fn is_prose(node: &Node) -> bool {
 
 /// A group that ties text to controls.
 fn is_card(node: &Node) -> bool {
-    let is_group = matches!(&*node.role, "" | "listitem" | "article" | "group" | "row");
-    let has_own_part = node.children.iter().any(|child| child.children.is_empty());
-    is_group
-        && (has_own_part || !node.role.is_empty() || node.children.len() <= 3)
-        && node.descendants().any(|inside| is_control(inside) && inside.role != "link")
-        && node
-            .descendants()
-            .any(|inside| !is_control(inside) && !inside.text.is_empty() || inside.role == "link")
+    let is_widget = |inside: &Node| is_control(inside) && inside.role != "link";
+    let is_text = |inside: &Node| !is_control(inside) && !inside.text.is_empty();
+    let has_title_link = node.children.first().is_some_and(|first| first.role == "link");
+    matches!(&*node.role, "" | "listitem" | "article" | "group" | "row")
+        && node.descendants().any(is_widget)
+        && (has_title_link || node.descendants().any(is_text))
 }
 
 /// One line in the making.
@@ -198,18 +202,17 @@ impl<'a> Inline<'a> {
         if node.role == "heading" && self.text.is_empty() {
             self.text = "#".repeat(node.level.unwrap_or(2).clamp(1, 6) as usize);
         }
-        let is_tagged = tag::is_tagged(node);
+        let is_cell = tag::is_bare_cell(node);
+        let is_tagged = tag::is_tagged(node) && !is_cell;
         if is_tagged {
             self.space();
             tag::write(&mut self.text, node);
             self.after_prose = false;
         }
-        if is_control(node) {
+        if is_tagged && is_control(node) {
             return;
         }
-        // A grid's cells take clicks and keys, though no listener shows it.
-        let is_editable = node.role == "gridcell" && node.children.is_empty();
-        if !is_tagged && node.id != 0 && (is_editable || (self.marked)(node.id)) {
+        if !is_tagged && node.id != 0 && (is_cell || (self.marked)(node.id)) {
             self.space();
             _ = write!(self.text, "[{}]", node.id);
             self.prose(&node.text);

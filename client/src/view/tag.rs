@@ -39,6 +39,17 @@ pub(super) fn is_tagged(node: &Node) -> bool {
         || node.expanded.is_some()
 }
 
+/// A grid's cell takes clicks and keys whether or not a listener shows it, so all it needs is its id.
+pub(super) fn is_bare_cell(node: &Node) -> bool {
+    if node.role != "gridcell" || !node.children.is_empty() || !node.label.is_empty() {
+        return false;
+    }
+    let mut details = String::new();
+    write_value(&mut details, node);
+    write_state(&mut details, node);
+    details.is_empty()
+}
+
 /// Writes the tag. A control's text is its name, and goes inside.
 pub(super) fn write(out: &mut String, node: &Node) {
     let is_control = is_control(node);
