@@ -16,7 +16,7 @@ async fn edits_one_user_among_a_hundred() {
         input.text = Some(text.into());
         assert!(tab.act(&input).await.0.ok);
     }
-    let (_, effects) = tab.act(&ActionParams::new(tab.node("SAVE").await.id, Action::Click)).await;
+    let (_, effects) = tab.act(&ActionParams::new(tab.node("Save").await.id, Action::Click)).await;
 
     let list_url = apps.url("/admin/auth/user/");
     assert!(

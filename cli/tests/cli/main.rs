@@ -1,0 +1,64 @@
+//! The `ace` binary, run as a user runs it.
+
+#![cfg(unix)]
+
+mod mcp;
+mod read;
+mod session;
+
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+/// A user with a working directory and sessions of their own.
+struct User {
+    home: TempDir,
+}
+
+struct Ran {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl User {
+    fn new() -> Self {
+        Self { home: tempfile::tempdir().unwrap() }
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .current_dir(&self.home)
+            .env("XDG_RUNTIME_DIR", self.home.path())
+            .env_remove("ACE_SESSION");
+        command.stdin(Stdio::null());
+        command
+    }
+
+    fn run(&self, args: &[&str]) -> Ran {
+        let output = self.command(env!("CARGO_BIN_EXE_ace")).args(args).output().unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { code: output.status.code().unwrap(), out, err }
+    }
+
+    #[track_caller]
+    fn ok(&self, args: &[&str]) -> String {
+        let Ran { code, out, err } = self.run(args);
+        assert_eq!(code, 0, "ace {args:?}:\n{out}{err}");
+        out
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.home.path().join(name), content).unwrap();
+    }
+}
+
+impl Drop for User {
+    fn drop(&mut self) {
+        for session in ["default", "second"] {
+            self.run(&["close", "--session", session]);
+        }
+    }
+}

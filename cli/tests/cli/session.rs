@@ -1,0 +1,109 @@
+use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+
+use ace_client::launch::LaunchOptions;
+use ace_tests::{TestHost, assert_hides, assert_shows, id_of};
+use serde_json::{Value, json};
+
+use crate::User;
+
+const FORM: &str = r#"<title>Form</title><label>City <input id=city></label>
+    <select aria-label=Size><option>Small<option>Large</select>
+    <label><input type=checkbox onclick="return false"> Locked</label> <button disabled>Pay</button>
+    <button onclick="out.append('Saved ' + city.value)">Save</button><p id=out></p>"#;
+
+#[test]
+fn a_page_lives_between_commands() {
+    let user = User::new();
+    user.write("form.html", FORM);
+    let page = user.ok(&["open", "form.html"]);
+    assert_shows(user.ok(&["input", &id_of(&page, "City").to_string(), "-5 Oslo"]), &["verified"]);
+    assert_shows(user.ok(&["select", "Size", "Large"]), &[r#""Size"="Large""#]);
+    assert_shows(user.ok(&["click", "Save"]), &["+ Saved -5 Oslo"]);
+    assert_shows(user.ok(&["find", "--role", "button"]), &["[found 2]"]);
+    assert_eq!(user.ok(&["read", "--changes"]), "[no change]\n");
+    assert_hides(user.ok(&["read", "--budget", "64"]), &["Saved"]);
+    assert_shows(user.ok(&["read", "--more"]), &["Saved"]);
+
+    user.write("steps.json", r#"[{"action": "input", "name": "City", "text": "Bergen"}, {"action": "click", "name": "Save"}]"#);
+    let receipt: Value =
+        serde_json::from_str(&user.ok(&["batch", "steps.json", "--json"])).unwrap();
+    assert_eq!(receipt["steps"][0]["postcondition"], "verified");
+    assert_eq!(receipt["steps"][1]["retrySafe"], false);
+
+    user.ok(&["screenshot", "page.png"]);
+    assert!(fs::read(user.home.path().join("page.png")).unwrap().starts_with(b"\x89PNG"));
+    user.ok(&["inspect"]);
+    assert_shows(
+        fs::read_to_string(user.home.path().join("inspection.html")).unwrap(),
+        &["Bergen"],
+    );
+    user.ok(&["close"]);
+    assert_eq!(user.run(&["read"]).code, 4);
+}
+
+#[test]
+fn each_kind_of_failure_has_its_exit_code() {
+    let user = User::new();
+    user.write("form.html", FORM);
+    user.write("policy.toml", "name = 'Local'\nallowed_origins = ['file://']");
+    user.ok(&["open", "form.html", "--policy", "policy.toml"]);
+    for (args, code) in [
+        (&["open", "form.html", "--downloads", "elsewhere"][..], 2),
+        (&["click", "Pay"], 3),
+        (&["wait", "Never", "--timeout", "50"], 5),
+        (&["click", "Locked"], 8),
+        (&["open", "data:text/html,elsewhere"], 9),
+        (&["open", "file:///nonexistent.html"], 6),
+    ] {
+        let ran = user.run(args);
+        assert_eq!(ran.code, code, "{args:?}: {}{}", ran.out, ran.err);
+    }
+}
+
+#[test]
+fn sessions_and_tabs_are_kept_apart() {
+    let user = User::new();
+    user.ok(&["open", "data:text/html,One"]);
+    user.ok(&["open", "data:text/html,Other", "--session", "second"]);
+    user.ok(&["open", "data:text/html,Two", "--new-tab"]);
+    let tabs = user.ok(&["tabs"]);
+    assert_eq!(tabs.lines().count(), 2, "{tabs}");
+    let id = |mark| &tabs.lines().find(|line| line.starts_with(mark)).unwrap()[2..10];
+    assert_shows(user.ok(&["tabs", "--switch", id(' ')]), &["\nOne"]);
+    assert_hides(user.ok(&["tabs", "--close", id('*')]), &["Two"]);
+    assert_shows(user.ok(&["read", "--session", "second"]), &["\nOther"]);
+}
+
+#[test]
+fn the_state_is_the_owners_alone() {
+    let user = User::new();
+    user.ok(&["open", "about:blank"]);
+    let folder = user.home.path().join(format!("ace-{}", fs::metadata(&user.home).unwrap().uid()));
+    let mode = |name| fs::metadata(folder.join(name)).unwrap().mode() & 0o777;
+    assert_eq!([mode("."), mode("default.sock"), mode("default.lock")], [0o700, 0o600, 0o600]);
+
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o777)).unwrap();
+    let refused = user.run(&["read"]);
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o700)).unwrap();
+    assert_shows(refused.err, &["not a folder for you alone"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_attached_browser_is_left_as_it_was_and_its_loss_is_told() {
+    let (user, host) = (User::new(), TestHost::launch(&LaunchOptions::default()).await);
+    let browser = host.connect().await;
+    let tabs = async || {
+        let targets =
+            browser.send("Target.getTargets", json!({"filter": [{"type": "page"}]})).await;
+        targets.unwrap()["targetInfos"].as_array().unwrap().len()
+    };
+    let before = tabs().await;
+    user.ok(&["open", "data:text/html,One", "--attach", host.endpoint()]);
+    user.ok(&["close"]);
+    assert_eq!(tabs().await, before);
+
+    user.ok(&["open", "data:text/html,One", "--attach", host.endpoint()]);
+    drop(host);
+    assert_eq!(user.run(&["read"]).code, 4);
+}

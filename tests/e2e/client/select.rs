@@ -1,0 +1,94 @@
+use ace_client::{Postcondition, Step, Verb};
+use ace_tests::{Agent, Apps, assert_shows};
+use serde_json::json;
+
+fn select_all(name: &str, values: &[&str]) -> Step {
+    let mut step = Step::on(Verb::Select, name);
+    step.values = Some(values.iter().map(|value| value.to_string()).collect());
+    step
+}
+
+async fn choose(agent: &mut Agent, step: Step) {
+    let receipt = agent.attempt(step).await;
+    assert_eq!(receipt.last().postcondition, Postcondition::Verified, "{receipt}");
+}
+
+#[tokio::test]
+async fn a_native_select_takes_a_value_or_a_text() {
+    let mut agent = Agent::with(
+        "<select id=one aria-label=Size><option value=s>Small<option value=m>Medium<option value=l>Large</select>
+        <select id=many multiple aria-label=Days><option selected>Mon<option>Tue<option value=3>Wed</select>",
+    )
+    .await;
+    for (choice, value) in [("Medium", "m"), ("l", "l"), ("small", "s")] {
+        choose(&mut agent, Step::select("Size", choice)).await;
+        assert_eq!(agent.eval("one.value").await, value);
+    }
+    choose(&mut agent, select_all("Days", &["Tue", "Wed"])).await;
+    assert_eq!(
+        agent.eval("[...many.selectedOptions].map(o => o.value)").await,
+        json!(["Tue", "3"])
+    );
+    assert_shows(
+        agent.attempt(Step::select("Size", "Huge")).await,
+        &["refused", r#""Small", "Medium""#],
+    );
+}
+
+#[tokio::test]
+async fn an_aria_listbox_takes_a_whole_set() {
+    let mut agent = Agent::with(
+        r#"<ul role=listbox aria-label=Days aria-multiselectable=true
+            onclick="event.target.ariaSelected = event.target.ariaSelected != 'true'">
+        <li role=option aria-selected=true>Mon<li role=option>Tue<li role=option data-value=3>Wed</ul>"#,
+    )
+    .await;
+    choose(&mut agent, select_all("Days", &["Tue", "3"])).await;
+    let chosen = "[...document.querySelectorAll('[aria-selected=true]')].map(o => o.innerText)";
+    assert_eq!(agent.eval(chosen).await, json!(["Tue", "Wed"]));
+}
+
+#[tokio::test]
+async fn an_autocomplete_is_typed_into_first() {
+    let mut agent = Agent::with(
+        r#"<input id=city role=combobox aria-label=City aria-expanded=false><ul id=list role=listbox></ul>
+        <script>
+        city.oninput = () => {
+          const found = ['Oslo', 'Oslo Airport', 'Bergen'].filter(name => city.value && name.startsWith(city.value));
+          list.innerHTML = found.map(name => `<li role=option>${name}`).join('');
+          city.ariaExpanded = found.length > 0;
+        };
+        list.onclick = ({target}) => {
+          window.picked = city.value = target.innerText;
+          list.innerHTML = '';
+          city.ariaExpanded = false;
+        };
+        </script>"#,
+    )
+    .await;
+    choose(&mut agent, Step::select("City", "Oslo")).await;
+    assert!(!agent.attempt(Step::select("City", "Paris")).await.ok);
+    assert_eq!(agent.eval("[picked, city.value]").await, json!(["Oslo", "Oslo"]));
+}
+
+#[tokio::test]
+async fn shoelace_takes_a_value_or_a_text() {
+    let (apps, mut agent) = (Apps::start(), Agent::with("").await);
+    agent.must(Step::open(apps.url("/pages/shoelace.html"))).await;
+    let state = "(({value, open}) => [value, open])(document.querySelector('sl-select'))";
+    for (choice, value) in [("Copper", "cu"), ("ss", "ss")] {
+        choose(&mut agent, Step::select("Material", choice)).await;
+        assert_eq!(agent.eval(state).await, json!([value, false]));
+    }
+    for (choice, code) in [("Gold", "invalid_value"), ("Titanium", "disabled")] {
+        assert_shows(agent.attempt(Step::select("Material", choice)).await, &["failed", code]);
+        assert_eq!(agent.eval(state).await, json!(["ss", false]));
+    }
+}
+
+#[tokio::test]
+async fn a_plain_button_is_not_clicked_to_see_if_it_opens() {
+    let mut agent = Agent::with("<button onclick='window.clicked = true'>Pay</button>").await;
+    assert_shows(agent.attempt(Step::select("Pay", "x")).await, &["refused", "unsupported"]);
+    assert_eq!(agent.eval("window.clicked").await, json!(null));
+}
