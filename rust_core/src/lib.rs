@@ -26,4 +26,5 @@ pub mod tree;
 mod ffi;
 mod semantics;
 mod sight;
+mod signals;
 mod text;

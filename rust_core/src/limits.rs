@@ -29,8 +29,8 @@ pub const EXCERPT: usize = 200;
 
 /// A page that has not answered for this long is hung.
 pub const HUNG_MS: u32 = 5_000;
-/// How much longer than the top frame another frame may take before it is left out.
-pub const FRAME_MS: u32 = 1_000;
+/// A frame in another process that has not answered for this long is left out.
+pub const FRAME_MS: u32 = 2_000;
 /// The longest `waitMs` and `waitForReadyMs`.
 pub const WAIT_MS: u32 = 120_000;
 /// A document is ready this long after it was created, whatever it is still waiting for.

@@ -1,27 +1,12 @@
 //! When a document is ready.
 
 use crate::limits;
+pub use crate::signals::Activity;
 
 /// How long the DOM's structure must stay as it is.
 const QUIET_MS: f64 = 100.0;
 /// A page that has nothing left to load, and still changes after this long, always will.
 const RESTLESS_MS: f64 = 700.0;
-
-/// What one frame's document is doing. A time that the host did not see is as long ago as it can be.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Activity {
-    /// Since the document was created, or reopened by `document.open()`.
-    pub age_ms: f64,
-    /// Its load event has ended.
-    pub is_loaded: bool,
-    pub has_requests: bool,
-    /// A `setTimeout` is due within [`limits::SHORT_TIMER_MS`].
-    pub has_short_timer: bool,
-    /// Since the load event or the end of the latest request, whichever is later.
-    pub network_idle_ms: f64,
-    /// Since an element was added or removed.
-    pub structure_idle_ms: f64,
-}
 
 impl Activity {
     fn is_stable(&self) -> bool {

@@ -1,6 +1,7 @@
 //! When what an action started has ended.
 
 use crate::limits;
+pub use crate::signals::Progress;
 
 /// How long nothing must have changed: more than a frame, for handlers that paint in the next.
 const QUIET_MS: f64 = 20.0;
@@ -11,19 +12,6 @@ pub const AFTERMATH_MS: f64 = 1_000.0;
 /// `since_cause_ms` is as in [`Progress`].
 pub fn awaits(length_ms: f64, since_cause_ms: f64) -> bool {
     length_ms <= limits::SHORT_TIMER_MS && since_cause_ms < AFTERMATH_MS
-}
-
-/// How far the action has got in one frame.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Progress {
-    /// A request, or a timer that it [`awaits`], has not ended.
-    pub is_pending: bool,
-    /// The page has yet to draw a frame or finish an animation that the action asked for.
-    pub is_drawing: bool,
-    /// Since the action, or the end of the latest request that it started.
-    pub since_cause_ms: f64,
-    /// Since that cause, or the latest change that was not the page's own doing.
-    pub since_change_ms: f64,
 }
 
 impl Progress {

@@ -99,6 +99,9 @@ mod bridge {
         Modal = 0x4000_0000,
         /// It has been a password field, or uses `-webkit-text-security`.
         Masked = 0x8000_0000,
+        /// Off screen with `content-visibility: auto`: its content is laid out, but its own size is
+        /// a placeholder.
+        Deferred = 0x1_0000_0000,
     }
 
     /// One node of the flat tree, rendered or not. Records come in pre-order, the document first.
@@ -161,4 +164,6 @@ mod bridge {
         /// children of negative `z-index`, and its content after them.
         paint_order: u32,
     }
+
+    impl Vec<Point> {}
 }

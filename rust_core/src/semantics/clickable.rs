@@ -27,7 +27,11 @@ impl Semantics<'_> {
             // Around nothing but controls, the cursor is theirs.
             return content.has_text || !content.has_controls;
         }
+        // A chart listens on each of its shapes, for tooltips.
+        let is_shape =
+            matches!(scene.tag(node), "path" | "rect" | "circle" | "line" | "polygon" | "g");
         if !has_listener
+            || is_shape && !has_pointer && !content.has_text
             || role.is(Traits::CONTAINER)
             || scene.has(node, Flag::Contents) && !has_pointer
         {

@@ -23,8 +23,8 @@ pub enum Source {
 pub struct Name {
     pub text: String,
     pub source: Source,
-    /// Texts that exist to label this element, and need not be listed again.
-    pub label_texts: Vec<usize>,
+    /// Texts and images that exist to label this element, and need not be listed again.
+    pub label_parts: Vec<usize>,
 }
 
 /// One name being gathered.
@@ -33,7 +33,7 @@ struct Gathering<'a> {
     named: usize,
     run: Run,
     budget: usize,
-    label_texts: Vec<usize>,
+    label_parts: Vec<usize>,
 }
 
 impl Semantics<'_> {
@@ -45,7 +45,7 @@ impl Semantics<'_> {
             named: node,
             run: Run::default(),
             budget: MOST_NODES,
-            label_texts: Vec::new(),
+            label_parts: Vec::new(),
         };
         for source in self.relations.labelled_by(node) {
             name.subtree(source, self.exists_to_label(source, node));
@@ -65,7 +65,7 @@ impl Semantics<'_> {
             name.words(scene.attribute(node, "title"));
             source = if name.run.is_empty() { Source::None } else { Source::Tooltip };
         }
-        Name { text: name.run.finish(), source, label_texts: name.label_texts }
+        Name { text: name.run.finish(), source, label_parts: name.label_parts }
     }
 
     /// A heading or a cell that names a field is content too; a plain neighbour is only a label.
@@ -147,6 +147,7 @@ impl Gathering<'_> {
                     self.text(node, is_label);
                 }
             } else if node != root && is_hidden(node) && !takes_hidden || self.replace(node, root) {
+                self.label_parts.extend((is_label && scene.tag(node) == "img").then_some(node));
                 nodes.start = scene.subtree(node).end;
             } else if scene.has(node, Flag::Block) || scene.tag(node) == "br" {
                 block_ends.push(scene.subtree(node).end);
@@ -158,7 +159,7 @@ impl Gathering<'_> {
     fn text(&mut self, node: usize, is_label: bool) {
         let text = self.semantics.scene.text(node);
         if is_label && text.len() <= self.room() {
-            self.label_texts.push(node);
+            self.label_parts.push(node);
         }
         self.run.push(start_of(text, self.room()), Spacing::default());
     }

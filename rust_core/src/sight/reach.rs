@@ -103,6 +103,9 @@ impl Layout {
         chain.in_flow = scene
             .port(node)
             .map_or(chain.own, |port| self.through_port(chain.own, port, chain.skewed));
+        if record.has(Flag::Deferred) {
+            chain.in_flow = self.deferred(chain.own, record.bounds);
+        }
         if record.has(Flag::ContainsFixed) {
             chain.fixed = chain.in_flow;
         }
@@ -140,6 +143,13 @@ impl Layout {
         let Reach { left, up, right, down } = self.spaces[self.enclosure(outside).space].reach;
         let reach = Reach { left: right, up: down, right: left, down: up };
         if reach.is_zero() { outside } else { self.moving(outside, Rect::EVERYWHERE, reach) }
+    }
+
+    /// A placeholder, even a flat one, grows to show all of its content once it is scrolled to.
+    fn deferred(&mut self, outside: u32, placeholder: Rect) -> u32 {
+        let opening =
+            Rect { top: placeholder.top - 1.0, bottom: placeholder.bottom + 1.0, ..placeholder };
+        self.moving(outside, opening, Reach { down: Rect::EVERYWHERE.bottom, ..Reach::default() })
     }
 
     fn moving(&mut self, outside: u32, opening: Rect, reach: Reach) -> u32 {

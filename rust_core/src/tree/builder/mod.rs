@@ -1,30 +1,19 @@
 //! Compression: merges fragments of text, collapses wrappers, and keeps what belongs together.
 
-use super::naming;
+mod fate;
+mod finish;
+
+use fate::Fate;
+
 use crate::limits;
 use crate::scene::{Flag, Key, Rect, Scene};
 use crate::semantics::{Semantics, Source, Traits, field};
 use crate::sight::Sight;
-use crate::text::{Run, excerpt, is_blank, start_of};
+use crate::text::{Run, is_blank, start_of};
 use crate::wire::{Node, ReadParams};
 
-/// A control with more blocks of text than this keeps them as children.
-const MERGED_BLOCKS: u32 = 12;
 /// Fragments this far apart are separate words, though no space is written between them.
 const WORD_GAP: f32 = 3.0;
-
-/// What becomes of an element.
-#[derive(Clone, Copy, PartialEq)]
-enum Fate {
-    /// A node whose text is all of the text inside it; only controls remain its children.
-    Merged,
-    /// A node with children.
-    Container,
-    /// A node only if it holds several things together.
-    Wrapper,
-    /// A block inside a merged node: just a space on each side.
-    Dissolved,
-}
 
 /// An element whose subtree is being walked.
 struct Open {
@@ -47,6 +36,8 @@ struct Passage {
     key: Key,
     bounds: Rect,
     last_fragment: Rect,
+    /// It is just a list item's number so far.
+    is_marker: bool,
 }
 
 pub struct Builder<'a> {
@@ -55,20 +46,11 @@ pub struct Builder<'a> {
     params: &'a ReadParams,
     /// Subtrees to leave out, by node; it may be empty.
     left_out: &'a [bool],
-    /// Texts that are listed as something's label.
+    /// Texts and images that are listed as something's label.
     in_label: Vec<bool>,
     open: Vec<Open>,
     finished: Vec<Node>,
     truncated: bool,
-}
-
-fn is_plain(node: &Node) -> bool {
-    node.role.is_empty()
-        && node.actions.is_empty()
-        && node.label.is_empty()
-        && !(node.focused || node.disabled || node.inert)
-        && node.scroll.is_none()
-        && !node.modal
 }
 
 impl<'a> Builder<'a> {
@@ -84,7 +66,7 @@ impl<'a> Builder<'a> {
             {
                 semantics
                     .name(control, false)
-                    .label_texts
+                    .label_parts
                     .into_iter()
                     .for_each(|text| in_label[text] = true);
             }
@@ -144,7 +126,7 @@ impl<'a> Builder<'a> {
             }
             return false;
         }
-        if !scene.is_laid_out(node) || self.is_bullet(node) {
+        if !scene.is_laid_out(node) || self.is_bullet(node) || self.in_label[node] {
             return false;
         }
         if scene.tag(node) == "br" {
@@ -162,68 +144,6 @@ impl<'a> Builder<'a> {
         true
     }
 
-    /// A list's numbers are text, and its bullets are not.
-    fn is_bullet(&self, node: usize) -> bool {
-        let scene = self.scene;
-        scene.tag(node) == "::marker"
-            && !scene.children(node).any(|text| scene.text(text).contains(char::is_alphanumeric))
-    }
-
-    /// `None` for an inline element, whose text just flows on.
-    fn fate(&self, element: usize) -> Option<Fate> {
-        let (scene, semantics) = (self.scene, self.semantics);
-        let (role, content) = (semantics.role(element), semantics.content(element));
-        let is_block = scene.has(element, Flag::Block);
-        let sink = self.open.last().map(|top| &self.open[top.sink]);
-        let in_merged = sink.is_some_and(|sink| sink.fate == Fate::Merged);
-        if !content.is_present {
-            let is_in_flow =
-                !(scene.has(element, Flag::Absolute) || scene.has(element, Flag::Fixed));
-            return (is_block && is_in_flow).then_some(if in_merged {
-                Fate::Dissolved
-            } else {
-                Fate::Wrapper
-            });
-        }
-        if semantics.is_control(element) {
-            let is_large =
-                content.has_structure || role.name == "row" || content.blocks > MERGED_BLOCKS;
-            return Some(if is_large { Fate::Container } else { Fate::Merged });
-        }
-        if role.name == "iframe" || semantics.scroll(element).is_some() {
-            return Some(Fate::Container);
-        }
-        if in_merged {
-            return is_block.then_some(Fate::Dissolved);
-        }
-        if role.name == "heading" && !content.has_controls {
-            return Some(Fate::Merged);
-        }
-        let is_singled_out = semantics.is_draggable(element)
-            || is_block && scene.has(element, Flag::Focused)
-            || (is_block || !content.has_text) && scene.has_attribute(element, "aria-label");
-        if !role.is_none() || is_singled_out || self.is_named_icon(element) {
-            return Some(Fate::Container);
-        }
-        // An inline element is a card too where it starts a line and ties text to controls.
-        let is_card = content.has_text && (content.has_controls || content.blocks > 1);
-        (is_block || is_card && sink.is_none_or(|sink| sink.passage.run.is_empty()))
-            .then_some(Fate::Wrapper)
-    }
-
-    fn is_named_icon(&self, element: usize) -> bool {
-        let (scene, content) = (self.scene, self.semantics.content(element));
-        let has_title = || {
-            scene.has_attribute(element, "title")
-                || scene.tag(element) == "svg"
-                    && scene.children(element).any(|child| scene.tag(child) == "title")
-        };
-        !content.has_text
-            && !content.has_controls
-            && matches!(scene.tag(element), "svg" | "i" | "span")
-            && has_title()
-    }
-
     fn text(&mut self, node: usize) {
         let scene = self.scene;
         let text = scene.text(node);
@@ -238,6 +158,7 @@ impl<'a> Builder<'a> {
         if !is_shown || is_blank(text) {
             return passage.run.space();
         }
+        passage.is_marker = scene.tag(scene.parent(node)) == "::marker";
         if passage.run.is_empty() {
             (passage.key, passage.bounds) = (scene.key(node), bounds);
         }
@@ -259,26 +180,23 @@ impl<'a> Builder<'a> {
     }
 
     fn start(&mut self, element: usize, fate: Fate) {
+        // An item's number goes with its first paragraph.
+        let takes_marker =
+            fate == Fate::Wrapper && !self.open.is_empty() && self.passage().is_marker;
+        let passage =
+            if takes_marker { std::mem::take(self.passage()) } else { Passage::default() };
         self.end_passage();
         let mut label = String::new();
         if fate == Fate::Container && !self.semantics.is_control(element) {
             let name = self.semantics.name(element, false);
-            name.label_texts.iter().for_each(|&text| self.in_label[text] = true);
+            name.label_parts.iter().for_each(|&text| self.in_label[text] = true);
             if name.source != Source::Tooltip || !self.semantics.content(element).has_text {
                 label = name.text;
             }
         }
         let sink = if fate == Fate::Dissolved { self.top().sink } else { self.open.len() };
         let first_child = self.finished.len();
-        self.open.push(Open {
-            element,
-            fate,
-            label,
-            first_child,
-            height: 0,
-            sink,
-            passage: Passage::default(),
-        });
+        self.open.push(Open { element, fate, label, first_child, height: 0, sink, passage });
     }
 
     /// Something other than text comes next.
@@ -332,86 +250,6 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A list item around one control, say.
-    fn adds_nothing(&self, open: &Open) -> bool {
-        let semantics = self.semantics;
-        !self.open.is_empty()
-            && semantics.role(open.element).name == "listitem"
-            && open.label.is_empty()
-            && !semantics.is_control(open.element)
-            && !semantics.is_draggable(open.element)
-            && semantics.scroll(open.element).is_none()
-            && self.finished.last().is_some_and(|child| !is_plain(child))
-    }
-
-    /// `None` if there is nothing to say about the element.
-    fn node(&mut self, open: Open, children: Vec<Node>) -> Option<Node> {
-        let (scene, semantics, element) = (self.scene, self.semantics, open.element);
-        let mut node = match open.fate {
-            Fate::Wrapper => Node { id: scene.key(element), ..Node::default() },
-            _ => semantics.describe(element),
-        };
-        (node.text, node.label, node.children) = (open.passage.run.finish(), open.label, children);
-        let is_root = self.open.is_empty();
-        let role = semantics.role(element);
-        if open.fate == Fate::Container {
-            adopt_plain_content(&mut node, role.name == "heading", is_root && element == 0);
-        }
-        if semantics.is_control(element) || open.fate == Fate::Merged {
-            naming::name_control(semantics, element, &mut node);
-        } else if role.is(Traits::PICTURE) {
-            naming::name_picture(semantics, element, &mut node);
-        } else if node.label == node.text {
-            node.label.clear();
-        }
-        if open.fate != Fate::Wrapper
-            && node.text.is_empty()
-            && node.children.is_empty()
-            && !semantics.is_control(element)
-        {
-            self.finish_empty(element, &mut node, is_root)?;
-        }
-        self.apply_limits(&mut node);
-        if self.params.include_links {
-            node.href =
-                start_of(scene.attribute(element, ":href").unwrap_or_default(), limits::NAME)
-                    .into();
-        }
-        if self.params.include_debug_info {
-            node.bounds = Some(scene.record(element).bounds.rounded());
-            node.tag = excerpt(scene.tag(element), limits::EXCERPT);
-        }
-        Some(node)
-    }
-
-    /// Decides about an element without text or children.
-    fn finish_empty(&self, element: usize, node: &mut Node, is_root: bool) -> Option<()> {
-        let semantics = self.semantics;
-        let role = semantics.role(element);
-        if role.is(Traits::CELL) && node.label.is_empty() && !semantics.content(element).has_text {
-            // A tick or a cross is all that many a cell says.
-            node.label = self
-                .scene
-                .children(element)
-                .take(4)
-                .find_map(|icon| semantics.icon_hint(icon))
-                .unwrap_or_default();
-        } else if role.is_none() && !node.label.is_empty() && node.actions.is_empty() {
-            node.role = "img".into();
-        }
-        let is_labelled = !node.label.is_empty()
-            && (!role.is(Traits::CONTAINER) || semantics.content(element).has_text);
-        let stays = role.is(Traits::CELL | Traits::RANGE | Traits::PICTURE) && role.name != "img";
-        (is_root || stays || is_labelled || !node.actions.is_empty()).then_some(())
-    }
-
-    fn apply_limits(&mut self, node: &mut Node) {
-        self.truncated |=
-            node.options.len() > limits::OPTIONS || node.value.len() > limits::NODE_TEXT;
-        node.options.truncate(limits::OPTIONS);
-        node.value.truncate(start_of(&node.value, limits::NODE_TEXT).len());
-    }
-
     fn top(&self) -> &Open {
         &self.open[self.open.len() - 1]
     }
@@ -419,21 +257,5 @@ impl<'a> Builder<'a> {
     fn passage(&mut self) -> &mut Passage {
         let sink = self.top().sink;
         &mut self.open[sink].passage
-    }
-}
-
-/// A container says itself what its only, plain child would. A heading also says its leading words.
-fn adopt_plain_content(node: &mut Node, is_heading: bool, is_document: bool) {
-    match node.children.as_slice() {
-        [only] if is_plain(only) && (!is_document || only.text.is_empty()) => {
-            let only = node.children.remove(0);
-            (node.text, node.children) = (only.text, only.children);
-        }
-        _ => {}
-    }
-    if is_heading
-        && node.children.first().is_some_and(|first| is_plain(first) && first.children.is_empty())
-    {
-        node.text = node.children.remove(0).text;
     }
 }

@@ -1,0 +1,127 @@
+//! Makes the node for an element whose content is known.
+
+use super::{Builder, Fate, Open};
+use crate::limits;
+use crate::semantics::Traits;
+use crate::text::{excerpt, start_of};
+use crate::tree::naming;
+use crate::wire::Node;
+
+impl Builder<'_> {
+    /// A list item around one control, say.
+    pub(super) fn adds_nothing(&self, open: &Open) -> bool {
+        let semantics = self.semantics;
+        !self.open.is_empty()
+            && semantics.role(open.element).name == "listitem"
+            && open.label.is_empty()
+            && !semantics.is_control(open.element)
+            && !semantics.is_draggable(open.element)
+            && semantics.scroll(open.element).is_none()
+            && self.finished.last().is_some_and(|child| !is_plain(child))
+    }
+
+    /// `None` if there is nothing to say about the element.
+    pub(super) fn node(&mut self, open: Open, children: Vec<Node>) -> Option<Node> {
+        let (scene, semantics, element) = (self.scene, self.semantics, open.element);
+        let mut node = match open.fate {
+            Fate::Wrapper => Node { id: scene.key(element), ..Node::default() },
+            _ => semantics.describe(element),
+        };
+        (node.text, node.label, node.children) = (open.passage.run.finish(), open.label, children);
+        let is_root = self.open.is_empty();
+        let role = semantics.role(element);
+        if open.fate == Fate::Container {
+            adopt_plain_content(&mut node, role.name == "heading", is_root && element == 0);
+        }
+        let is_empty = node.text.is_empty() && node.children.is_empty();
+        if is_empty
+            && semantics.is_guessed_clickable(element)
+            && semantics.content(element).has_text
+            && !is_root
+        {
+            // Its words are a field's label, and clicking them stands for clicking that.
+            return None;
+        }
+        if semantics.is_control(element) || open.fate == Fate::Merged {
+            // A name made from content would bring back what is left out.
+            if !self
+                .left_out
+                .get(scene.subtree(element))
+                .is_some_and(|inside| inside.contains(&true))
+            {
+                naming::name_control(semantics, element, &mut node);
+            }
+        } else if role.is(Traits::PICTURE) {
+            naming::name_picture(semantics, element, &mut node);
+        } else if node.label == node.text {
+            node.label.clear();
+        }
+        if open.fate != Fate::Wrapper && is_empty && !semantics.is_control(element) {
+            self.finish_empty(element, &mut node, is_root)?;
+        }
+        self.apply_limits(&mut node);
+        if self.params.include_links {
+            node.href =
+                start_of(scene.attribute(element, ":href").unwrap_or_default(), limits::NAME)
+                    .into();
+        }
+        if self.params.include_debug_info {
+            node.bounds = Some(scene.record(element).bounds.rounded());
+            node.tag = excerpt(scene.tag(element), limits::EXCERPT);
+        }
+        Some(node)
+    }
+
+    /// Decides about an element without text or children.
+    fn finish_empty(&self, element: usize, node: &mut Node, is_root: bool) -> Option<()> {
+        let semantics = self.semantics;
+        let role = semantics.role(element);
+        if role.is(Traits::CELL) && node.label.is_empty() && !semantics.content(element).has_text {
+            // A tick or a cross is all that many a cell says.
+            node.label = self
+                .scene
+                .children(element)
+                .take(4)
+                .find_map(|icon| semantics.icon_hint(icon))
+                .unwrap_or_default();
+        } else if role.is_none() && !node.label.is_empty() && node.actions.is_empty() {
+            node.role = "img".into();
+        }
+        let is_labelled = !node.label.is_empty()
+            && (!role.is(Traits::CONTAINER) || semantics.content(element).has_text);
+        let stays = role.is(Traits::CELL | Traits::RANGE | Traits::PICTURE) && role.name != "img";
+        (is_root || stays || is_labelled || !node.actions.is_empty()).then_some(())
+    }
+
+    fn apply_limits(&mut self, node: &mut Node) {
+        self.truncated |=
+            node.options.len() > limits::OPTIONS || node.value.len() > limits::NODE_TEXT;
+        node.options.truncate(limits::OPTIONS);
+        node.value.truncate(start_of(&node.value, limits::NODE_TEXT).len());
+    }
+}
+
+fn is_plain(node: &Node) -> bool {
+    node.role.is_empty()
+        && node.actions.is_empty()
+        && node.label.is_empty()
+        && !(node.focused || node.disabled || node.inert)
+        && node.scroll.is_none()
+        && !node.modal
+}
+
+/// A container says itself what its only, plain child would. A heading also says its leading words.
+fn adopt_plain_content(node: &mut Node, is_heading: bool, is_document: bool) {
+    match node.children.as_slice() {
+        [only] if is_plain(only) && (!is_document || only.text.is_empty()) => {
+            let only = node.children.remove(0);
+            (node.text, node.children) = (only.text, only.children);
+        }
+        _ => {}
+    }
+    if is_heading
+        && node.children.first().is_some_and(|first| is_plain(first) && first.children.is_empty())
+    {
+        node.text = node.children.remove(0).text;
+    }
+}
