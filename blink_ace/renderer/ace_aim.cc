@@ -1,0 +1,204 @@
+#include "ace/blink_ace/renderer/ace_aim.h"
+
+#include "ace/blink_ace/renderer/ace_strings.h"
+#include "ace/blink_ace/renderer/ace_watch.h"
+#include "third_party/blink/public/mojom/scroll/scroll_into_view_params.mojom-blink.h"
+#include "third_party/blink/renderer/core/display_lock/display_lock_context.h"
+#include "third_party/blink/renderer/core/dom/document.h"
+#include "third_party/blink/renderer/core/dom/dom_node_ids.h"
+#include "third_party/blink/renderer/core/dom/flat_tree_traversal.h"
+#include "third_party/blink/renderer/core/dom/layout_tree_builder_traversal.h"
+#include "third_party/blink/renderer/core/frame/local_frame.h"
+#include "third_party/blink/renderer/core/frame/local_frame_view.h"
+#include "third_party/blink/renderer/core/frame/visual_viewport.h"
+#include "third_party/blink/renderer/core/html/html_frame_owner_element.h"
+#include "third_party/blink/renderer/core/input/event_handler.h"
+#include "third_party/blink/renderer/core/layout/hit_test_location.h"
+#include "third_party/blink/renderer/core/layout/hit_test_result.h"
+#include "third_party/blink/renderer/core/layout/layout_view.h"
+#include "third_party/blink/renderer/core/page/page.h"
+#include "third_party/blink/renderer/core/scroll/scroll_alignment.h"
+#include "third_party/blink/renderer/core/scroll/scroll_into_view_util.h"
+
+namespace blink {
+
+namespace {
+
+constexpr size_t kMostBoxesOfContents = 8;
+
+void UpdateLifecycle(Document& document) {
+  document.View()->UpdateAllLifecyclePhasesExceptPaint(
+      DocumentUpdateReason::kInspector);
+}
+
+// The node's own, or for `display: contents` those of its children.
+HeapVector<Member<const LayoutObject>> LayoutObjectsOf(Node& root) {
+  HeapVector<Member<const LayoutObject>> objects;
+  for (Node* node = &root; node && objects.size() < kMostBoxesOfContents;) {
+    if (const LayoutObject* object = node->GetLayoutObject()) {
+      objects.push_back(object);
+      node = FlatTreeTraversal::NextSkippingChildren(*node, &root);
+    } else {
+      node = node->IsPseudoElement() ? nullptr
+                                     : FlatTreeTraversal::Next(*node, &root);
+    }
+  }
+  return objects;
+}
+
+void Scroll(Node& node, const mojom::blink::ScrollAlignment& vertical) {
+  // Content that is skipped off screen has no size of its own until it is
+  // activated.
+  for (Node* above = &node; above;
+       above = LayoutTreeBuilderTraversal::Parent(*above)) {
+    auto* element = DynamicTo<Element>(above);
+    DisplayLockContext* lock =
+        element ? element->GetDisplayLockContext() : nullptr;
+    if (lock && lock->IsAuto() &&
+        lock->ShouldCommitForActivation(
+            DisplayLockActivationReason::kScrollIntoView)) {
+      lock->CommitForActivation(DisplayLockActivationReason::kScrollIntoView);
+    }
+  }
+  UpdateLifecycle(node.GetDocument());
+  const auto objects = LayoutObjectsOf(node);
+  if (objects.empty()) {
+    return;
+  }
+  auto params = scroll_into_view_util::CreateScrollIntoViewParams(
+      ScrollAlignment::CenterIfNeeded(), vertical,
+      mojom::blink::ScrollType::kUser);
+  params->behavior = mojom::blink::ScrollBehavior::kInstant;
+  scroll_into_view_util::ScrollRectToVisible(
+      *objects[0],
+      PhysicalRect::EnclosingRect(objects[0]->AbsoluteBoundingBoxRectF()),
+      std::move(params));
+  UpdateLifecycle(node.GetDocument());
+}
+
+ace::Rect ToCore(const gfx::RectF& rect) {
+  return {rect.x(), rect.y(), rect.right(), rect.bottom()};
+}
+
+gfx::RectF Viewport(LocalFrame& root) {
+  return root.IsOutermostMainFrame()
+             ? root.GetPage()->GetVisualViewport().VisibleRect()
+             : gfx::RectF(gfx::SizeF(root.View()->Size()));
+}
+
+// What the pointer would hit, or the frame that holds it, in `document`.
+Node* HitTest(Document& document, const gfx::PointF& point) {
+  LocalFrame& root = document.GetFrame()->LocalFrameRoot();
+  Node* node = root.GetEventHandler()
+                   .HitTestResultAtLocation(HitTestLocation(point))
+                   .InnerPossiblyPseudoNode();
+  while (node && node->GetDocument() != document) {
+    node = node->GetDocument().LocalOwner();
+  }
+  return node;
+}
+
+}  // namespace
+
+Vector<gfx::PointF> AceAim::Find(wtf_size_t count, bool recenter) {
+  // Where it is; then in the middle, clear of most bars; then at either edge.
+  const mojom::blink::ScrollAlignment* const kPlaces[] = {
+      nullptr, &ScrollAlignment::CenterAlways(),
+      &ScrollAlignment::BottomAlways(), &ScrollAlignment::TopAlways()};
+  UpdateLifecycle(document_);
+  for (const auto* place : base::span(kPlaces).subspan(recenter ? 1u : 0u)) {
+    for (const uint32_t key : watch_.plan().surfaces) {
+      Node* surface = DOMNodeIds::NodeForId(key);
+      if (!surface || !surface->isConnected() || !document_.IsActive()) {
+        continue;
+      }
+      if (place) {
+        Scroll(*surface, *place);
+      }
+      if (Vector<gfx::PointF> points = ExposedPoints(*surface, count);
+          !points.empty()) {
+        return points;
+      }
+    }
+  }
+  return {};
+}
+
+Vector<gfx::PointF> AceAim::ExposedPoints(Node& surface, wtf_size_t count) {
+  std::vector<ace::Rect> boxes;
+  for (const LayoutObject* object : LayoutObjectsOf(surface)) {
+    Vector<gfx::QuadF> quads;
+    object->AbsoluteQuads(quads, kTraverseDocumentBoundaries);
+    for (const gfx::QuadF& quad : quads) {
+      boxes.push_back(ToCore(quad.BoundingBox()));
+    }
+    // An element may have no size, and be clicked on what overflows it.
+    if (object->IsBox() && !IsA<LayoutView>(object) &&
+        object->SlowFirstChild()) {
+      const PhysicalRect overflow =
+          To<LayoutBox>(object)->ScrollableOverflowRect();
+      boxes.push_back(ToCore(gfx::RectF(
+          object->LocalToAbsoluteRect(overflow, kTraverseDocumentBoundaries))));
+    }
+  }
+  Vector<gfx::PointF> points;
+  for (const ace::Point& candidate : ace::PointsOf(
+           ace::Slice(boxes),
+           ToCore(Viewport(document_.GetFrame()->LocalFrameRoot())))) {
+    // Mouse events have whole coordinates.
+    const gfx::PointF point(std::floor(candidate.x), std::floor(candidate.y));
+    if (points.size() < count && Reaches(point)) {
+      points.push_back(point);
+    }
+  }
+  return points;
+}
+
+bool AceAim::Reaches(const gfx::PointF& point) {
+  if (!document_.IsActive()) {
+    return false;
+  }
+  std::vector<uint32_t> path;
+  for (Node* node = HitTest(document_, point); node;
+       node = LayoutTreeBuilderTraversal::Parent(*node)) {
+    if (const DOMNodeId key = DOMNodeIds::ExistingIdForNode(node)) {
+      path.push_back(key);
+    }
+  }
+  const bool reaches = watch_.core().Accepts(ace::Slice(path));
+  if (!reaches && cover_.empty()) {
+    cover_ = std::move(path);
+  }
+  return reaches;
+}
+
+String AceAim::Refusal() const {
+  const Node* target = DOMNodeIds::NodeForId(watch_.target());
+  const bool is_gone =
+      !target || !target->isConnected() || !document_.IsActive();
+  return AceString(is_gone ? ace::Refuse(ace::Failure::Stale)
+                           : watch_.core().ObscuredBy(ace::Slice(cover_)));
+}
+
+void AceReveal(Node& node) {
+  Scroll(node, ScrollAlignment::CenterAlways());
+}
+
+std::optional<gfx::PointF> AceExpose(HTMLFrameOwnerElement& owner,
+                                     const gfx::PointF& point) {
+  Document& document = owner.GetDocument();
+  UpdateLifecycle(document);
+  const LayoutBox* box = owner.GetLayoutBox();
+  if (!box) {
+    return std::nullopt;
+  }
+  const gfx::PointF here = box->LocalToAbsolutePoint(
+      point + gfx::Vector2dF(box->PhysicalContentBoxRect().offset),
+      kTraverseDocumentBoundaries);
+  const bool is_exposed =
+      Viewport(document.GetFrame()->LocalFrameRoot()).Contains(here) &&
+      HitTest(document, here) == &owner;
+  return is_exposed ? std::optional(here) : std::nullopt;
+}
+
+}  // namespace blink

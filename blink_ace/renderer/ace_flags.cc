@@ -1,0 +1,152 @@
+#include "ace/blink_ace/renderer/ace_flags.h"
+
+#include "third_party/blink/renderer/core/animation/css/css_transition.h"
+#include "third_party/blink/renderer/core/animation/element_animations.h"
+#include "third_party/blink/renderer/core/css/properties/longhands.h"
+#include "third_party/blink/renderer/core/dom/element.h"
+#include "third_party/blink/renderer/core/editing/editing_utilities.h"
+#include "third_party/blink/renderer/core/event_type_names.h"
+#include "third_party/blink/renderer/core/html/forms/html_input_element.h"
+#include "third_party/blink/renderer/core/html/forms/html_option_element.h"
+#include "third_party/blink/renderer/core/html/html_dialog_element.h"
+#include "third_party/blink/renderer/core/layout/layout_box.h"
+#include "third_party/blink/renderer/core/layout/layout_text.h"
+#include "third_party/blink/renderer/core/paint/paint_layer.h"
+#include "third_party/blink/renderer/core/style/computed_style.h"
+
+namespace blink {
+
+using ace::Flag;
+
+namespace {
+
+bool HasPressListener(const Element& element) {
+  if (!element.HasEventListeners()) {
+    return false;
+  }
+  for (const AtomicString* type :
+       {&event_type_names::kClick, &event_type_names::kMousedown,
+        &event_type_names::kMouseup, &event_type_names::kPointerdown,
+        &event_type_names::kPointerup}) {
+    if (element.HasJSBasedEventListeners(*type)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool IsDrawnWithoutColor(const LayoutText& text) {
+  const ComputedStyle& style = text.StyleRef();
+  if (text.IsSVGChild() ||
+      !text.ResolveColor(GetCSSPropertyWebkitTextFillColor())
+           .IsFullyTransparent() ||
+      style.TextShadow() || style.TextStrokeWidth() > 0) {
+    return false;
+  }
+  // Gradient text is a background that shows through the glyphs.
+  for (const LayoutObject* above = text.Parent(); above;
+       above = above->Parent()) {
+    if (above->StyleRef().BackgroundClip() == EFillBox::kText) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool IsAnimating(const Element& element) {
+  if (ElementAnimations* animations = element.GetElementAnimations()) {
+    for (const auto& entry : animations->Animations()) {
+      if (AceIsMoving(*entry.key)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+bool IsSkewed(const LayoutObject& object) {
+  const gfx::Transform* transform =
+      object.HasLayer() ? To<LayoutBoxModelObject>(object).Layer()->Transform()
+                        : nullptr;
+  return transform && !transform->IsPositiveScaleOrTranslation();
+}
+
+}  // namespace
+
+bool AceIsMoving(const Animation& animation) {
+  if (!animation.Playing()) {
+    return false;
+  }
+  const auto* transition = DynamicTo<CSSTransition>(animation);
+  return !transition || !(transition->transitionProperty().ends_with("color") ||
+                          transition->transitionProperty().ends_with("shadow"));
+}
+
+void AceFlags::AddText(const LayoutText& text) {
+  const ComputedStyle& style = text.StyleRef();
+  Set(Flag::Rendered);
+  Set(Flag::Invisible, style.Visibility() != EVisibility::kVisible);
+  Set(Flag::Transparent, IsDrawnWithoutColor(text));
+  Set(Flag::KeepsSpaces, style.ShouldPreserveWhiteSpaces());
+  Set(Flag::KeepsBreaks, style.ShouldPreserveBreaks());
+  Set(Flag::Inert, style.IsInert());
+}
+
+void AceFlags::AddState(Element& element) {
+  Set(Flag::Listener, HasPressListener(element));
+  Set(Flag::Disabled, element.IsDisabledFormControl());
+  if (const auto* input = DynamicTo<HTMLInputElement>(element)) {
+    Set(Flag::Checked, input->Checked());
+    Set(Flag::Indeterminate, input->indeterminate());
+    Set(Flag::Masked, input->HasBeenPasswordField());
+  } else if (const auto* option = DynamicTo<HTMLOptionElement>(element)) {
+    Set(Flag::Checked, option->Selected());
+  } else if (const auto* dialog = DynamicTo<HTMLDialogElement>(element)) {
+    Set(Flag::Modal, dialog->IsModal());
+  }
+}
+
+void AceFlags::AddStyle(Element& element, const ComputedStyle& style) {
+  Set(Flag::Invisible, style.Visibility() != EVisibility::kVisible);
+  Set(Flag::Pointer, style.Cursor() == ECursor::kPointer);
+  Set(Flag::NoPointer, style.UsedPointerEvents() == EPointerEvents::kNone);
+  Set(Flag::Inert, style.IsInert());
+  Set(Flag::Editable, style.UsedUserModify() != EUserModify::kReadOnly &&
+                          !element.IsPseudoElement());
+  Set(Flag::Masked, style.TextSecurity() != ETextSecurity::kNone);
+  Set(Flag::Animating, IsAnimating(element));
+  Set(Flag::TopLayer,
+      element.IsInTopLayer() || element.GetPseudoId() == kPseudoIdBackdrop);
+}
+
+void AceFlags::AddBox(const LayoutObject& object) {
+  const ComputedStyle& style = object.StyleRef();
+  Set(Flag::Rendered);
+  Set(Flag::Transparent,
+      style.Opacity() == 0 && !style.HasCurrentOpacityAnimation());
+  Set(Flag::Block, !object.IsInline());
+  Set(Flag::Floating, object.IsFloating());
+  Set(Flag::Fixed, object.IsFixedPositioned());
+  Set(Flag::Absolute, object.IsAbsolutePositioned());
+  Set(Flag::Sticky, object.IsStickyPositioned());
+  Set(Flag::ContainsAbsolute, object.CanContainAbsolutePositionObjects());
+  Set(Flag::ContainsFixed, object.CanContainFixedPositionObjects());
+  if (object.HasLayer() || object.IsSVGChild()) {
+    Set(Flag::Veiled,
+        object.IsSVGChild() || style.HasOpacity() || style.HasBlendMode() ||
+            style.HasFilterInducingProperty() || object.HasMask() ||
+            object.HasClipPath() || object.HasTransform());
+    Set(Flag::Skewed, IsSkewed(object));
+  }
+  if (const auto* box = DynamicTo<LayoutBox>(object)) {
+    const bool is_item = box->IsFlexItem() || box->IsGridItem();
+    const bool is_reversed =
+        box->IsFlexibleBox() && (style.ResolvedIsReverseFlexDirection() ||
+                                 style.ResolvedIsFlexWrapReverse());
+    Set(Flag::Atomic, is_item || box->IsInline());
+    Set(Flag::Reordered, is_reversed || (is_item && style.Order() != 0));
+    Set(Flag::Rounded, style.HasBorderRadius() || style.HasBorderShape());
+  }
+}
+
+}  // namespace blink

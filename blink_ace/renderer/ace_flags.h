@@ -1,0 +1,41 @@
+#ifndef ACE_BLINK_ACE_RENDERER_ACE_FLAGS_H_
+#define ACE_BLINK_ACE_RENDERER_ACE_FLAGS_H_
+
+#include <cstdint>
+
+#include "ace/rust_core/src/scene/records.rs.h"
+
+namespace blink {
+
+class Animation;
+class ComputedStyle;
+class Element;
+class LayoutObject;
+class LayoutText;
+
+// The flags of a scene's record. records.rs says what each one means.
+class AceFlags {
+ public:
+  void Set(ace::Flag flag, bool on = true) {
+    bits_ |= on ? static_cast<uint64_t>(flag) : 0;
+  }
+  bool Has(ace::Flag flag) const { return bits_ & static_cast<uint64_t>(flag); }
+  uint64_t bits() const { return bits_; }
+
+  void AddText(const LayoutText& text);
+  // What needs no style.
+  void AddState(Element& element);
+  // For an element with a box, or with `display: contents`.
+  void AddStyle(Element& element, const ComputedStyle& style);
+  void AddBox(const LayoutObject& object);
+
+ private:
+  uint64_t bits_ = 0;
+};
+
+// Whether `animation` is running, and can do more than change a colour.
+bool AceIsMoving(const Animation& animation);
+
+}  // namespace blink
+
+#endif  // ACE_BLINK_ACE_RENDERER_ACE_FLAGS_H_

@@ -1,0 +1,450 @@
+#include "ace/blink_ace/renderer/ace_scene.h"
+
+#include <vector>
+
+#include "ace/blink_ace/renderer/ace_flags.h"
+#include "ace/blink_ace/renderer/ace_geometry.h"
+#include "ace/blink_ace/renderer/ace_strings.h"
+#include "third_party/blink/renderer/core/css/properties/longhands.h"
+#include "third_party/blink/renderer/core/display_lock/display_lock_context.h"
+#include "third_party/blink/renderer/core/display_lock/display_lock_document_state.h"
+#include "third_party/blink/renderer/core/dom/document.h"
+#include "third_party/blink/renderer/core/dom/element_traversal.h"
+#include "third_party/blink/renderer/core/dom/flat_tree_traversal.h"
+#include "third_party/blink/renderer/core/dom/pseudo_element.h"
+#include "third_party/blink/renderer/core/dom/shadow_root.h"
+#include "third_party/blink/renderer/core/dom/text.h"
+#include "third_party/blink/renderer/core/fileapi/file_list.h"
+#include "third_party/blink/renderer/core/frame/local_frame.h"
+#include "third_party/blink/renderer/core/frame/local_frame_view.h"
+#include "third_party/blink/renderer/core/html/custom/element_internals.h"
+#include "third_party/blink/renderer/core/html/forms/html_input_element.h"
+#include "third_party/blink/renderer/core/html/forms/html_select_element.h"
+#include "third_party/blink/renderer/core/html/forms/html_text_area_element.h"
+#include "third_party/blink/renderer/core/html/html_slot_element.h"
+#include "third_party/blink/renderer/core/html_names.h"
+#include "third_party/blink/renderer/core/layout/layout_text_fragment.h"
+#include "third_party/blink/renderer/core/layout/layout_view.h"
+#include "third_party/blink/renderer/core/loader/resource/image_resource_content.h"
+#include "third_party/blink/renderer/core/page/focus_controller.h"
+#include "third_party/blink/renderer/core/page/page.h"
+#include "third_party/blink/renderer/core/paint/clip_path_clipper.h"
+#include "third_party/blink/renderer/core/style/content_data.h"
+#include "third_party/blink/renderer/core/style/style_image.h"
+#include "third_party/blink/renderer/core/svg/svg_geometry_element.h"
+#include "third_party/blink/renderer/core/svg_names.h"
+#include "third_party/blink/renderer/platform/wtf/text/string_builder.h"
+
+namespace blink {
+
+namespace {
+
+using ace::Flag;
+
+// Enough of an attribute for any name or hint. A value is kept whole.
+constexpr size_t kLongestAttribute = 4096;
+
+// Elements whose content is never shown, or is the browser's own.
+bool IsOpaque(const Element& element) {
+  using namespace html_names;
+  if (element.IsSVGElement()) {
+    return element.HasTagName(svg_names::kUseTag) ||
+           element.HasTagName(svg_names::kStyleTag) ||
+           element.HasTagName(svg_names::kScriptTag);
+  }
+  for (const QualifiedName* tag : std::initializer_list<const QualifiedName*>{
+           &kInputTag, &kImgTag, &kScriptTag, &kStyleTag, &kHeadTag,
+           &kTextareaTag, &kVideoTag, &kAudioTag, &kProgressTag, &kMeterTag,
+           &kIFrameTag}) {
+    if (element.HasTagName(*tag)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Most of a drawing's shapes say nothing, and are slow to place.
+bool IsMereShape(const Element& element) {
+  const ComputedStyle* style = element.GetComputedStyle();
+  return IsA<SVGGeometryElement>(element) && !element.HasChildren() &&
+         !element.HasEventListeners() &&
+         !element.FastHasAttribute(html_names::kRoleAttr) &&
+         !element.FastHasAttribute(html_names::kAriaLabelAttr) &&
+         !(style && style->Cursor() == ECursor::kPointer);
+}
+
+String FileNames(const HTMLInputElement& input) {
+  StringBuilder names;
+  for (unsigned i = 0; i < input.files()->length(); ++i) {
+    names.Append(i ? ", " : "");
+    names.Append(input.files()->item(i)->name());
+  }
+  return names.ToString();
+}
+
+// The picture that makes an empty element an icon.
+String ImageAddress(const ComputedStyle& style) {
+  const StyleImage* image = style.BackgroundLayers().GetImage();
+  if (const auto* content =
+          DynamicTo<ImageContentData>(style.GetContentData())) {
+    image = content->GetImage();
+  } else if (!image) {
+    image = style.MaskLayers().GetImage();
+  }
+  const ImageResourceContent* resource = image ? image->CachedImage() : nullptr;
+  return resource ? resource->Url().GetString() : String();
+}
+
+class SceneBuilder {
+  STACK_ALLOCATED();
+
+ public:
+  SceneBuilder(Document& document, const AceSceneOptions& options)
+      : document_(document),
+        options_(options),
+        geometry_(*document.GetLayoutView()) {
+    if (document.GetPage()->GetFocusController().FocusedOrMainFrame() ==
+        document.GetFrame()) {
+      focused_ = AceFocusedElement(document);
+    }
+  }
+
+  rust::Box<ace::Scene> Build() {
+    const LayoutView& view = *document_.GetLayoutView();
+    ace::Record& root = AddRecord(0, document_.GetDomNodeId());
+    ports_.push_back(geometry_.Port(view));
+    root.bounds = ports_.back().rect;
+    root.paint_order =
+        geometry_.OrderOf(view).value_or(AceGeometry::PaintOrder()).content;
+    if (Element* html = document_.documentElement()) {
+      Walk(*html);
+    }
+    if (IsLooseChooserInput(options_.chooser_input)) {
+      AddElement(*options_.chooser_input, 0, /*is_skipped=*/true);
+    }
+    return ace::NewScene(ace::Slice(records_), ace::Slice(attributes_),
+                         ace::Slice(ports_), ace::Slice(clips_),
+                         ace::Slice(backgrounds_), ace::Bytes(strings_.View()),
+                         IsFull());
+  }
+
+ private:
+  // An element whose children are being visited. No script runs, so the
+  // document keeps them alive.
+  struct Level {
+    UntracedMember<Element> element;
+    UntracedMember<Node> next;
+    uint32_t index;
+    // Layout skips the children, though some may have stale boxes.
+    bool skips_children;
+    // The children are not simply the DOM's.
+    bool is_composed;
+  };
+
+  // A loop, since a page chooses its depth.
+  void Walk(Element& root) {
+    std::vector<Level> levels;
+    Enter(root, 0, false, levels);
+    while (!levels.empty() && !IsFull()) {
+      Level& level = levels.back();
+      Node* node = level.next;
+      if (!node) {
+        if (!level.skips_children) {
+          AddPseudo(*level.element, kPseudoIdAfter, level.index);
+        }
+        levels.pop_back();
+        continue;
+      }
+      level.next = level.is_composed ? FlatTreeTraversal::NextSibling(*node)
+                                     : node->nextSibling();
+      if (auto* text = DynamicTo<Text>(node)) {
+        AddText(*text, level.index, level.skips_children);
+      } else if (auto* element = DynamicTo<Element>(node)) {
+        Enter(*element, level.index, level.skips_children, levels);
+      }
+    }
+  }
+
+  void Enter(Element& element,
+             uint32_t parent,
+             bool is_skipped,
+             std::vector<Level>& levels) {
+    if (IsLooseChooserInput(&element) ||
+        (element.IsSVGElement() && IsMereShape(element))) {
+      return;
+    }
+    if (element.IsInTopLayer() && !is_skipped) {
+      AddPseudo(element, kPseudoIdBackdrop, parent);
+    }
+    const LayoutObject* object = element.GetLayoutObject();
+    is_skipped |= object && object->IsSVGHiddenContainer();
+    const uint32_t index = AddElement(element, parent, is_skipped);
+    if (IsOpaque(element)) {
+      return;
+    }
+    const DisplayLockContext* lock = element.GetDisplayLockContext();
+    const bool is_select = IsA<HTMLSelectElement>(element);
+    const bool skips_children = is_skipped || is_select ||
+                                (lock && lock->IsLocked() && !lock->IsAuto());
+    if (!skips_children) {
+      AddPseudo(element, kPseudoIdMarker, index);
+      AddPseudo(element, kPseudoIdBefore, index);
+    }
+    const ShadowRoot* shadow = element.GetShadowRoot();
+    // Of the browser's own shadow trees, only a rendered one has anything to
+    // add.
+    const bool is_composed =
+        shadow ? !shadow->IsUserAgent() || (object && !skips_children)
+               : IsA<HTMLSlotElement>(element);
+    Node* first = is_composed ? FlatTreeTraversal::FirstChild(element)
+                              : element.firstChild();
+    levels.push_back(
+        Level{&element, first, index, skips_children, is_composed});
+  }
+
+  uint32_t AddElement(Element& element, uint32_t parent, bool is_skipped) {
+    const auto index = static_cast<uint32_t>(records_.size());
+    ace::Record& record = AddRecord(parent, element.GetDomNodeId());
+    record.scope = element.GetTreeScope().RootNode().GetDomNodeId();
+    record.tag = strings_.Intern(element.localName(), kLongestAttribute);
+    AceFlags flags;
+    flags.AddState(element);
+    flags.Set(Flag::Focused, &element == focused_);
+    const LayoutObject* object =
+        is_skipped ? nullptr : element.GetLayoutObject();
+    if (object) {
+      flags.AddStyle(element, object->StyleRef());
+      flags.AddBox(*object);
+      const DisplayLockContext* lock = element.GetDisplayLockContext();
+      flags.Set(Flag::Deferred, lock && lock->IsLocked() && lock->IsAuto());
+      AddGeometry(*object, index);
+    } else if (!is_skipped && element.HasDisplayContentsStyle()) {
+      flags.AddStyle(element, element.ComputedStyleRef());
+      flags.Set(Flag::Contents);
+    }
+    if (flags.Has(Flag::Masked) &&
+        (element.IsFormControlElement() || flags.Has(Flag::Editable))) {
+      options_.masked_fields.insert(record.key);
+    } else if (!options_.masked_fields.empty()) {
+      flags.Set(Flag::Masked, options_.masked_fields.Contains(record.key));
+    }
+    record.flags = flags.bits();
+    AddAttributes(element);
+    if (element.IsFormControlElement()) {
+      AddValue(To<HTMLFormControlElement>(element), record);
+    } else if (object && !element.HasChildren()) {
+      AddOwnAttribute(":image", ImageAddress(object->StyleRef()));
+    }
+    return index;
+  }
+
+  void AddGeometry(const LayoutObject& object, uint32_t index) {
+    ace::Record& record = records_[index];
+    record.bounds = geometry_.Bounds(object);
+    const auto order = geometry_.OrderOf(object).value_or(
+        AceGeometry::PaintOrder{record.paint_order, record.paint_order});
+    record.paint_order = order.content;
+    const auto* box = DynamicTo<LayoutBox>(object);
+    std::optional<gfx::RectF> clip =
+        object.HasClipPath() ? ClipPathClipper::LocalClipPathBoundingBox(object)
+                             : std::nullopt;
+    if (box && box->HasClip()) {
+      clip = gfx::RectF(box->ClipRect(PhysicalOffset()));
+    }
+    if (clip) {
+      clips_.push_back({index, geometry_.Map(object, *clip)});
+    }
+    if (!box || box->PhysicalFragmentCount() > 1) {
+      return;
+    }
+    if (box->ShouldClipOverflowAlongEitherAxis() && box->SlowFirstChild()) {
+      ports_.push_back(geometry_.Port(*box));
+      ports_.back().node = index;
+    }
+    // These paint less than their box: between cells, under a legend, or as the
+    // theme likes.
+    const bool has_gaps = box->IsTableRow() || box->IsTableSection() ||
+                          box->IsFieldset() ||
+                          box->StyleRef().HasEffectiveAppearance();
+    if (box->HasBoxDecorationBackground() && !has_gaps &&
+        box->ResolveColor(GetCSSPropertyBackgroundColor()).IsOpaque()) {
+      const gfx::RectF painted(
+          box->PhysicalBackgroundRect(kBackgroundKnownOpaqueRect));
+      backgrounds_.push_back(
+          {index, geometry_.Map(*box, painted), order.background});
+    }
+  }
+
+  void AddAttributes(Element& element) {
+    for (const Attribute& attribute : element.AttributesWithoutUpdate()) {
+      AddAttribute(attribute.GetName(), attribute.Value());
+    }
+    // A custom element's default role and states. The core takes the first of
+    // two.
+    if (const ElementInternals* internals = element.GetElementInternals()) {
+      for (const auto& [name, value] : internals->GetAttributes()) {
+        AddAttribute(name, value);
+      }
+    }
+    if (options_.include_links && element.IsLink()) {
+      AddOwnAttribute(":href", element.HrefURL().GetString());
+    }
+  }
+
+  void AddAttribute(const QualifiedName& name, const AtomicString& value) {
+    const auto [known, is_new] = relevant_.try_emplace(name.LocalName().Impl());
+    if (is_new) {
+      known->second =
+          ace::IsRelevantAttribute(ace::Bytes(name.LocalName().Utf8()));
+    }
+    if (!known->second || value.IsNull()) {
+      return;
+    }
+    const ace::Span stored = name == html_names::kValueAttr
+                                 ? strings_.Add(value, limits_.node_text)
+                                 : strings_.Intern(value, kLongestAttribute);
+    attributes_.push_back(
+        {strings_.Intern(name.LocalName(), kLongestAttribute), stored});
+  }
+
+  void AddOwnAttribute(std::string_view name, const String& value) {
+    if (!value.empty()) {
+      attributes_.push_back(
+          {strings_.AddLiteral(name), strings_.Add(value, kLongestAttribute)});
+    }
+  }
+
+  void AddValue(HTMLFormControlElement& control, ace::Record& record) {
+    if (const auto* input = DynamicTo<HTMLInputElement>(control);
+        input && input->files()) {
+      record.text = AddCharacters(FileNames(*input));
+    } else if (const TextControlElement* field = ToTextControlOrNull(control)) {
+      record.text = AddCharacters(field->Value());
+    } else if (input) {
+      record.text = AddCharacters(input->Value());
+    }
+    auto* stateful =
+        DynamicTo<HTMLFormControlElementWithState>(static_cast<Node&>(control));
+    if (stateful && stateful->MatchesUserInvalidPseudo()) {
+      AddOwnAttribute(":invalid", control.validationMessage());
+    }
+  }
+
+  void AddText(Text& text, uint32_t parent, bool is_skipped) {
+    const LayoutText* object = is_skipped ? nullptr : text.GetLayoutObject();
+    const DOMNodeId key = text.ContainsOnlyWhitespaceOrEmpty()
+                              ? kInvalidDOMNodeId
+                              : text.GetDomNodeId();
+    if (const LayoutText* first_letter =
+            object ? object->GetFirstLetterPart() : nullptr) {
+      AddTextRecord(parent, key, first_letter, first_letter->TransformedText());
+    }
+    AddTextRecord(parent, key, object,
+                  object ? object->TransformedText() : text.data());
+  }
+
+  void AddTextRecord(uint32_t parent,
+                     DOMNodeId key,
+                     const LayoutText* object,
+                     const String& characters) {
+    ace::Record& record = AddRecord(parent, key);
+    AceFlags flags;
+    flags.Set(Flag::Text);
+    if (object) {
+      flags.AddText(*object);
+    }
+    if (object && key != kInvalidDOMNodeId) {
+      record.bounds = geometry_.Bounds(*object);
+    }
+    record.flags = flags.bits();
+    record.text = AddCharacters(characters);
+  }
+
+  void AddPseudo(Element& element, PseudoId id, uint32_t parent) {
+    PseudoElement* pseudo = element.GetPseudoElement(id);
+    const LayoutObject* object = pseudo ? pseudo->GetLayoutObject() : nullptr;
+    if (!object) {
+      return;
+    }
+    // Its local name is its selector, such as "::before".
+    const uint32_t index = AddElement(*pseudo, parent, /*is_skipped=*/false);
+    for (const LayoutObject* inner = object->NextInPreOrder(object); inner;
+         inner = inner->NextInPreOrder(object)) {
+      if (const auto* text = DynamicTo<LayoutText>(inner)) {
+        AddTextRecord(index, records_[index].key, text,
+                      text->TransformedText());
+      }
+    }
+  }
+
+  ace::Record& AddRecord(uint32_t parent, DOMNodeId key) {
+    ace::Record record = {};
+    record.key = static_cast<uint32_t>(key);
+    record.parent = parent;
+    record.paint_order = records_.empty() ? 0 : records_[parent].paint_order;
+    record.first_attribute = static_cast<uint32_t>(attributes_.size());
+    return records_.emplace_back(record);
+  }
+
+  // One more than the limit shows the core that it must say `truncated`.
+  ace::Span AddCharacters(const String& characters) {
+    return strings_.Add(characters, limits_.node_text + 1);
+  }
+
+  bool IsLooseChooserInput(const Element* element) const {
+    return element && element == options_.chooser_input &&
+           !element->GetLayoutObject();
+  }
+
+  bool IsFull() const {
+    return records_.size() >= limits_.scene_nodes ||
+           strings_.View().size() >= limits_.scene_text;
+  }
+
+  Document& document_;
+  const AceSceneOptions& options_;
+  const ace::Limits limits_ = ace::GetLimits();
+  const Element* focused_ = nullptr;
+  AceGeometry geometry_;
+  AceStrings strings_;
+  absl::flat_hash_map<const void*, bool> relevant_;
+  std::vector<ace::Record> records_;
+  std::vector<ace::Attribute> attributes_;
+  std::vector<ace::Port> ports_;
+  std::vector<ace::Clip> clips_;
+  std::vector<ace::Background> backgrounds_;
+};
+
+}  // namespace
+
+Element* AceFocusedElement(const Document& document) {
+  Element* focused = document.FocusedElement();
+  return focused && focused->IsInUserAgentShadowRoot()
+             ? focused->OwnerShadowHost()
+             : focused;
+}
+
+rust::Box<ace::Scene> AceCaptureScene(Document& document,
+                                      const AceSceneOptions& options) {
+  if (!document.IsActive()) {
+    return ace::NewScene({}, {}, {}, {}, {}, {}, false);
+  }
+  // Lays out `content-visibility: auto` off screen too, around this frame and
+  // in it.
+  std::vector<DisplayLockDocumentState::ScopedForceActivatableDisplayLocks>
+      forced;
+  for (auto* frame = document.GetFrame(); frame;
+       frame = DynamicTo<LocalFrame>(frame->Tree().Parent())) {
+    forced.push_back(frame->GetDocument()
+                         ->GetDisplayLockDocumentState()
+                         .GetScopedForceActivatableLocks());
+  }
+  document.View()->UpdateAllLifecyclePhasesExceptPaint(
+      DocumentUpdateReason::kInspector);
+  // A frame that is not displayed, or whose rendering is blocked, is left
+  // behind by that.
+  document.UpdateStyleAndLayout(DocumentUpdateReason::kInspector);
+  return SceneBuilder(document, options).Build();
+}
+
+}  // namespace blink
