@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use serde::Serialize;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{Error, Result};
 
@@ -74,10 +75,25 @@ pub(crate) fn clip(text: &str, chars: usize) -> Cow<'_, str> {
     }
 }
 
-/// Without case, runs of white space, or the invisible characters that only steer line breaks.
+/// The same for texts that read the same: whatever their case, spacing, apostrophes, Unicode form
+/// or invisible characters.
 pub(crate) fn fold(text: &str) -> String {
-    let text = text.replace(['\u{ad}', '\u{200b}', '\u{2060}', '\u{feff}'], "");
-    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    let is_visible = |c: &char| !matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
+    let plain: Cow<str> = if text.is_ascii() {
+        text.into()
+    } else {
+        text.chars().filter(is_visible).nfkc().map(|c| if c == '’' { '\'' } else { c }).collect()
+    };
+    plain.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+/// Folded, and without the colon, star or stop that ends many a label.
+pub(crate) fn bare_name(name: &str) -> String {
+    let name = fold(name);
+    match name.trim_end_matches([':', '*', '.', ' ']) {
+        "" => name,
+        bare => bare.to_owned(),
+    }
 }
 
 /// Whether `phrase` is in `text`, and not as a part of a longer word. Both are folded.
@@ -121,6 +137,13 @@ mod tests {
         assert!(!has_phrase("undeleted", "delete"));
         assert!(!has_phrase("user10", "user1"));
         assert!(has_phrase("批量删除用户", "删除"));
+    }
+
+    #[test]
+    fn names_that_read_the_same_are_the_same() {
+        for name in ["De\u{301}lete it’s", "Ｄélete\u{a0}it's.", " DÉ\u{ad}LETE  IT'S… "] {
+            assert_eq!(bare_name(name), "délete it's");
+        }
     }
 
     #[test]

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use ace_bridge::Host;
 use ace_client::wire::NodeId;
-use ace_client::{Browser, Error, Field, Find, Options, Page, Read, Step, View};
+use ace_client::{Browser, Error, Field, Find, Options, Page, Read, Step, Verb, View};
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
@@ -67,6 +67,8 @@ pub struct Driver {
     current: Option<String>,
     /// The tabs to close at the end, since a browser that was attached to stays.
     opened: Vec<String>,
+    /// Since a new connection, nothing has been shown; and a new bridge numbers nodes afresh.
+    ids_are_void: bool,
 }
 
 impl Driver {
@@ -82,6 +84,7 @@ impl Driver {
             pages: HashMap::new(),
             current: None,
             opened: Vec::new(),
+            ids_are_void: false,
         })
     }
 
@@ -90,7 +93,17 @@ impl Driver {
     }
 
     pub async fn handle(&mut self, request: Request) -> Reply {
-        self.answer(request).await.unwrap_or_else(Reply::from)
+        let shows_ids = matches!(
+            request,
+            Request::Open { .. }
+                | Request::Read { more: false, .. }
+                | Request::Tree(_)
+                | Request::Find(_)
+                | Request::Tabs { switch: Some(_), .. }
+        );
+        let reply = self.answer(request).await.unwrap_or_else(Reply::from);
+        self.ids_are_void &= !(shows_ids && reply.status == Status::Ok);
+        reply
     }
 
     async fn answer(&mut self, request: Request) -> Result<Reply> {
@@ -103,9 +116,15 @@ impl Driver {
                 .await?
                 .into(),
             Request::Act { steps, budget } => {
-                let opens = steps.first().is_some_and(|step| step.action == ace_client::Verb::Open);
-                let page =
-                    if opens { self.page_to_navigate(false).await? } else { self.page().await? };
+                if steps.first().is_some_and(|step| step.action == Verb::Open) {
+                    self.page_to_navigate(false).await?;
+                }
+                self.page().await?;
+                if self.ids_are_void && steps.iter().any(|step| step.id.or(step.to_id).is_some()) {
+                    let cause = "the connection was lost and is back, but ids may have changed";
+                    Err(Error::NotFound(format!("{cause}; read the page again")))?;
+                }
+                let page = self.page().await?;
                 page.batch(&steps, budget.or(Some(RECEIPT_BUDGET))).await?.into()
             }
             Request::Read { scope, fields, budget, changes, more } => {
@@ -169,10 +188,14 @@ impl Driver {
         {
             return Ok(self.browser.insert(browser).clone());
         }
-        if !may_start {
+        if self.setup.browser.attach.is_some() {
+            self.ids_are_void = self.current.is_some();
+        } else if may_start {
+            self.current = None;
+        } else {
             Err(NotOpen("the browser has ended, and its pages with it; open an address".into()))?;
         }
-        (self.host, self.current) = (None, None);
+        self.host = None;
         let host = self.host.insert(self.setup.browser.host().await?);
         let browser = Browser::connect(host.endpoint(), self.options.clone()).await?;
         Ok(self.browser.insert(browser).clone())

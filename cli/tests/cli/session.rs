@@ -1,9 +1,15 @@
 use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::sync::Arc;
 
-use ace_client::launch::LaunchOptions;
-use ace_tests::{TestHost, assert_hides, assert_shows, id_of};
+use ace_client::launch::{BrowserProcess, LaunchOptions};
+use ace_tests::{TestHost, assert_hides, assert_shows, eventually, id_of};
 use serde_json::{Value, json};
+use tokio::io::copy_bidirectional;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::Mutex;
+use tokio::task::JoinSet;
+use url::Url;
 
 use crate::User;
 
@@ -106,4 +112,34 @@ async fn an_attached_browser_is_left_as_it_was_and_its_loss_is_told() {
     user.ok(&["open", "data:text/html,One", "--attach", host.endpoint()]);
     drop(host);
     assert_eq!(user.run(&["read"]).code, 4);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_dropped_socket_is_reconnected_and_old_ids_are_refused() {
+    let user = User::new();
+    let browser = BrowserProcess::launch(&LaunchOptions::default()).await.unwrap();
+    let upstream = Url::parse(browser.endpoint()).unwrap();
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let endpoint = format!("ws://{}{}", listener.local_addr().unwrap(), upstream.path());
+    let wires = Arc::new(Mutex::new(JoinSet::new()));
+    let relayed = wires.clone();
+    tokio::spawn(async move {
+        while let Ok((mut near, _)) = listener.accept().await {
+            let mut far =
+                TcpStream::connect(("127.0.0.1", upstream.port().unwrap())).await.unwrap();
+            relayed
+                .lock()
+                .await
+                .spawn(async move { copy_bidirectional(&mut near, &mut far).await });
+        }
+    });
+    user.write("form.html", FORM);
+    let save = id_of(&user.ok(&["open", "form.html", "--attach", &endpoint]), "Save").to_string();
+    user.ok(&["input", "City", "Oslo"]);
+
+    wires.lock().await.shutdown().await;
+    eventually("the reconnection", async || (user.run(&["tabs"]).code == 0).then_some(())).await;
+    assert_shows(user.run(&["click", &save]).err, &["read the page again"]);
+    let save = id_of(&user.ok(&["read"]), "Save").to_string();
+    assert_shows(user.ok(&["click", &save]), &["+ Saved Oslo"]);
 }

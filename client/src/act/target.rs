@@ -1,6 +1,6 @@
 //! Naming the node to act on.
 
-use crate::text::{fold, has_phrase, quote};
+use crate::text::{bare_name, fold, has_phrase, quote};
 use crate::tree::{self, Index, is_control, names};
 use crate::view::{self, has_role};
 use crate::wire::{Code, Node, NodeId};
@@ -65,7 +65,7 @@ impl Target {
         }
         let index = Index::new(root);
         let name = self.name.as_deref().map(bare_name);
-        let near = self.near.as_deref().map(fold);
+        let near = self.near.as_deref().map(bare_name);
         let modal = tree::modal(root).and_then(|modal| index.position(modal.id));
         let fits = |&at: &usize| {
             let node = index.nodes[at];
@@ -127,15 +127,6 @@ impl std::fmt::Display for Target {
             self.near.as_deref().map(|near| format!("near {}", quote(near))),
         ];
         f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
-    }
-}
-
-/// Without the colon or star that ends many a label.
-fn bare_name(name: &str) -> String {
-    let name = fold(name);
-    match name.trim_end_matches([':', '*', ' ']) {
-        "" => name,
-        bare => bare.to_owned(),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Policy;
 use crate::Result;
-use crate::text::{fold, has_phrase};
+use crate::text::{bare_name, fold, has_phrase};
 use crate::tree::{Index, for_each_mut, is_control, names};
 use crate::wire::{Action, ActionParams, EffectKind, Node, SelectOption};
 
@@ -31,7 +31,7 @@ impl Policy {
     /// Plain text counts when it is nothing but the name: a listener above may make it a control.
     fn bans_node(&self, index: &Index, at: usize) -> bool {
         let node = index.nodes[at];
-        let is_only = |name: &str| self.bans.iter().any(|ban| ban.name == fold(name));
+        let is_only = |name: &str| self.bans.iter().any(|ban| ban.name == bare_name(name));
         let may_be_control = matches!(&*node.role, "" | "img") && node.children.is_empty();
         names(node)
             .filter(|name| is_control(node) || may_be_control && is_only(name))

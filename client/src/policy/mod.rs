@@ -15,7 +15,7 @@ use url::Url;
 use ban::Ban;
 pub(crate) use origins::{Guard, Guarded};
 
-use crate::text::{decode, fold, mistake, quote};
+use crate::text::{bare_name, decode, mistake, quote};
 use crate::wire::{Effect, PageContent};
 use crate::{Error, Result};
 
@@ -80,7 +80,7 @@ impl Policy {
             let at = error.span().map_or(0, |span| span.start);
             mistake(&text, at, format_args!("{} (a policy is TOML)", error.message()))
         })?;
-        let phrase = |words: Spanned<String>| match fold(words.get_ref()) {
+        let phrase = |words: Spanned<String>| match bare_name(words.get_ref()) {
             phrase if phrase.is_empty() => Err(mistake(&text, words.span().start, "it is empty")),
             phrase => Ok(phrase),
         };
