@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use ace_client::Field;
 use ace_client::wire::{Action, NodeId};
-use ace_client::{Error, Field};
 use anyhow::Result;
 
 use super::session::{address, save};
@@ -76,11 +76,6 @@ impl Read {
         let Self { format, scope, fields, budget, changes, more, from } = self;
         let as_json = common.json || format == Format::Json;
         let is_alone = from.source.is_some();
-        if is_alone && budget > Some(0) {
-            Err(Error::Invalid(
-                "a cut read could not be continued; `ace open` it with --budget".into(),
-            ))?;
-        }
         // A tree cannot be cut or compared, so those come as lines.
         let request = if as_json && !changes && !more && budget.is_none() {
             let mut read = ace_client::Read::default();
@@ -89,7 +84,12 @@ impl Read {
         } else {
             Request::Read { scope, fields, budget: budget.or(is_alone.then_some(0)), changes, more }
         };
-        Ok(from.ask(common, request).await?.print(as_json))
+        let reply = from.ask(common, request).await?;
+        let code = reply.print(as_json);
+        if is_alone && reply.json["more"].as_u64() > Some(0) {
+            eprintln!("note: to go on from a cut, use `ace open`, and then `ace read --more`");
+        }
+        Ok(code)
     }
 }
 

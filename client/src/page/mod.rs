@@ -198,9 +198,9 @@ impl Page {
     /// What brings the agent up to date: the changes, or the whole of a new document.
     fn news(&mut self, page: Arc<PageContent>, removed_listed: usize) -> Vec<Line> {
         let page = self.censored(page);
-        let now = Snapshot::new(&page);
-        let body = now.lines();
-        let Some(mut changes) = self.seen.advance(now) else { return self.whole(&page, body) };
+        let Some(mut changes) = self.seen.advance(Snapshot::new(&page)) else {
+            return self.whole(&page, self.seen.lines());
+        };
         let removed = changes.iter().filter(|line| line.change == Some(Change::Removed)).count();
         if let unlisted @ 2.. = removed.saturating_sub(removed_listed) {
             changes.truncate(changes.len() - unlisted);
@@ -212,6 +212,14 @@ impl Page {
     fn show(&mut self, lines: Vec<Line>, budget: Option<usize>) -> View {
         self.rest = lines.into();
         View::take(&mut self.rest, budget.or(self.browser.0.options.budget))
+    }
+}
+
+/// A session that stayed would go on holding requests for a guard that has gone.
+impl Drop for Page {
+    fn drop(&mut self) {
+        let params = json!({"sessionId": self.session.id()});
+        drop(self.browser.session().send("Target.detachFromTarget", params));
     }
 }
 

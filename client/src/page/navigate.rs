@@ -20,7 +20,15 @@ impl Page {
     pub async fn navigate(&mut self, url: &str) -> Result<()> {
         let step = Step::open(url);
         let outcome = self.travel(&step, &mut StepResult::new(&step)).await;
-        self.take_refusal().await.map_or(outcome, Err)
+        self.take_refusal().await.map_or(outcome, Err)?;
+        // Only a download ends well without a page to read.
+        match self.latest {
+            Some(_) => Ok(()),
+            None => Err(Error::Navigation {
+                url: shown(checked_address(url)?),
+                cause: "it is a download, not a page".into(),
+            }),
+        }
     }
 
     pub(super) async fn travel(&mut self, step: &Step, result: &mut StepResult) -> Result<()> {

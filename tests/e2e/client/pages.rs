@@ -19,6 +19,8 @@ async fn an_address_that_does_not_load_is_an_error() {
     for url in ["javascript:document.write('x')", "example.com", "chrome://version"] {
         assert!(matches!(agent.navigate(url).await, Err(Error::Invalid(_))), "{url}");
     }
+    let download = agent.site.url("/download?name=a.csv&body=x");
+    assert_shows(agent.navigate(&download).await.unwrap_err(), &["a download"]);
     let broken = agent.site.url("/status?code=204&token=sample-secret");
     let error = agent.navigate(&broken).await.unwrap_err();
     assert_eq!(error.code(), "navigation");

@@ -73,6 +73,7 @@ async fn no_document_is_requested_from_another_origin() {
         assert_shows(agent.attempt(Step::click(name)).await, &["forbidden: "]);
     }
     assert_shows(agent.attempt(Step::click("Popup")).await, &["forbidden: "]);
+    drop(agent.browser.attach(agent.target_id()).await.unwrap());
     assert_shows(agent.must(Step::click("On")).await, &["Inside"]);
     assert_eq!(agent.site.hits("/away"), 0);
 }
