@@ -183,7 +183,8 @@ impl Driver {
             return Ok(browser.clone());
         }
         self.pages.clear();
-        if let Some(host) = &self.host
+        // A bridge to an attached browser has lost its own connection too.
+        if let Some(host) = self.host.as_ref().filter(|_| self.setup.browser.attach.is_none())
             && let Ok(browser) = Browser::connect(host.endpoint(), self.options.clone()).await
         {
             return Ok(self.browser.insert(browser).clone());

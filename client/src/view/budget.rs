@@ -17,7 +17,7 @@ struct Counter {
     /// How far into its token the latest character is.
     run: usize,
     consonants: usize,
-    /// Whether this word has had a digit, as hashes and codes do.
+    /// Whether this word has had a digit or an inner capital, as hashes and codes do.
     is_code: bool,
 }
 
@@ -26,8 +26,11 @@ impl Counter {
         let previous = std::mem::replace(&mut self.previous, c);
         let is_consonant = c.is_ascii_alphabetic() && !"aeiouyAEIOUY".contains(c);
         self.consonants = if is_consonant { self.consonants + 1 } else { 0 };
-        self.is_code = c.is_ascii_digit() || self.is_code && c.is_ascii_alphabetic();
+        let is_inner_capital = c.is_ascii_uppercase() && previous.is_ascii_lowercase();
+        self.is_code =
+            c.is_ascii_digit() || is_inner_capital || self.is_code && c.is_ascii_alphabetic();
         let (continues, longest) = match c {
+            'A'..='Z' if self.is_code => (false, 1),
             'a'..='z' if self.is_code => (previous.is_ascii_alphabetic(), 2),
             // Letters that make no syllable make no word of the vocabulary either.
             'a'..='z' if self.consonants > 3 => (false, 1),
