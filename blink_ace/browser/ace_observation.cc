@@ -7,8 +7,10 @@
 #include "components/download/public/common/download_item.h"
 #include "content/browser/renderer_host/frame_tree_node.h"
 #include "content/browser/renderer_host/render_frame_host_impl.h"
+#include "content/public/browser/browser_context.h"
 #include "content/public/browser/devtools_agent_host.h"
 #include "content/public/browser/download_item_utils.h"
+#include "content/public/browser/download_manager.h"
 #include "content/public/browser/navigation_handle.h"
 #include "content/public/browser/web_contents.h"
 #include "net/base/filename_util.h"
@@ -79,7 +81,12 @@ void AceObservation::DidOpenTab(WebContents& opened, const GURL& url) {
 }
 
 void AceObservation::ExpectDownload() {
-  download_deadline_ = base::TimeTicks::Now() + kDownloadPatience;
+  // Headless has no delegate, and begins no download, until a client allows
+  // them.
+  if (tabs_[0] &&
+      tabs_[0]->GetBrowserContext()->GetDownloadManager()->GetDelegate()) {
+    download_deadline_ = base::TimeTicks::Now() + kDownloadPatience;
+  }
 }
 
 void AceObservation::DidBeginDownload(const download::DownloadItem& item) {

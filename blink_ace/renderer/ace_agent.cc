@@ -111,9 +111,10 @@ void AceAgent::DidChange(const AceTrail::Task& task,
   bool may_be_effect = false;
   for (const auto& watch : watches_.Values()) {
     const AceTrail::Cause cause = watch->trail().CauseOf(task);
-    const bool is_background = cause == AceTrail::Cause::kBackground ||
-                               (cause == AceTrail::Cause::kUnknown &&
-                                rhythms_->Expects(parent_key, now));
+    const bool is_background =
+        cause == AceTrail::Cause::kBackground ||
+        (cause == AceTrail::Cause::kUnknown &&
+         (rhythms_->Expects(parent_key, now) || watch->IsInOlderFrameLoop()));
     watch->DidChange(
         is_background, parent_key,
         parent.IsInUserAgentShadowRoot() ? parent_key : KeyOf(node));

@@ -12,6 +12,9 @@
 #include "third_party/blink/renderer/core/dom/document.h"
 #include "third_party/blink/renderer/core/dom/element.h"
 #include "third_party/blink/renderer/core/dom/scripted_animation_controller.h"
+#include "third_party/blink/renderer/core/frame/local_dom_window.h"
+#include "third_party/blink/renderer/core/page/page.h"
+#include "third_party/blink/renderer/core/page/page_animator.h"
 
 namespace blink {
 
@@ -41,6 +44,8 @@ AceWatch::AceWatch(AceAgent& agent, AceTrail& trail)
           agent.Capture(/*include_links=*/false, chooser_input_))),
       plan_(),
       sample_timer_(agent.TaskRunner(), this, &AceWatch::Sample) {
+  had_frame_callback_ =
+      agent.GetDocument().GetScriptedAnimationController().HasFrameCallback();
   for (const auto& animation : agent.GetDocument().Timeline().GetAnimations()) {
     last_animation_ = std::max(last_animation_, animation->SequenceNumber());
   }
@@ -49,6 +54,14 @@ AceWatch::AceWatch(AceAgent& agent, AceTrail& trail)
 void AceWatch::Plan(DOMNodeId target, std::string_view params) {
   target_ = target;
   plan_ = core_->Plan(target, ace::Bytes(params));
+}
+
+bool AceWatch::IsInOlderFrameLoop() const {
+  const Document& document = agent_->GetDocument();
+  // A frame also delivers events, such as the `scroll` that an action caused.
+  return had_frame_callback_ && document.IsActive() &&
+         document.GetPage()->Animator().IsServicingAnimations() &&
+         !document.domWindow()->CurrentEvent();
 }
 
 void AceWatch::DidChange(bool is_background, DOMNodeId parent, DOMNodeId node) {

@@ -28,6 +28,9 @@ class AceWatch final : public GarbageCollected<AceWatch> {
 
   void Plan(DOMNodeId target, std::string_view params);
 
+  // Whether the running code is most likely an animation loop that predates the
+  // action. Frame callbacks have no hook, and such a loop has no context.
+  bool IsInOlderFrameLoop() const;
   // `parent` holds `node`, or is it.
   void DidChange(bool is_background, DOMNodeId parent, DOMNodeId node);
   rust::String Progress() const;
@@ -52,6 +55,7 @@ class AceWatch final : public GarbageCollected<AceWatch> {
   DOMNodeId target_ = kInvalidDOMNodeId;
   // Animations with a higher number began after the action.
   unsigned last_animation_ = 0;
+  bool had_frame_callback_ = false;
   HashSet<DOMNodeId> restless_;
   HashSet<DOMNodeId> touched_;
   HeapTaskRunnerTimer<AceWatch> sample_timer_;
