@@ -1,7 +1,7 @@
 //! The accessible-name computation, bounded so that no page can make it slow.
 
+use super::Semantics;
 use super::field::{self, FieldKind, input_type};
-use super::{Semantics, Traits};
 use crate::limits;
 use crate::scene::Flag;
 use crate::text::{Run, Spacing, start_of};
@@ -73,7 +73,7 @@ impl Semantics<'_> {
         let scene = self.scene;
         let is_neighbour =
             || scene.ancestors(named).take(2).any(|above| above == scene.parent(source));
-        self.role(named).is(Traits::CONTROL)
+        self.is_control(named)
             && (scene.tag(source) == "label"
                 || self.field(named).is_some() && self.role(source).is_none() && is_neighbour())
     }
@@ -116,7 +116,7 @@ impl Gathering<'_> {
             (_, "submit") => scene.attribute(node, "value").or(Some("Submit")),
             (_, "reset") => scene.attribute(node, "value").or(Some("Reset")),
             (_, "button") => scene.attribute(node, "value"),
-            ("svg", _) => match self.semantics.svg_title(node) {
+            ("svg" | "a", _) => match self.semantics.svg_title(node) {
                 None => return false,
                 title => title,
             },
@@ -147,7 +147,10 @@ impl Gathering<'_> {
                     self.text(node, is_label);
                 }
             } else if node != root && is_hidden(node) && !takes_hidden || self.replace(node, root) {
-                self.label_parts.extend((is_label && scene.tag(node) == "img").then_some(node));
+                let content = self.semantics.content(node);
+                let is_icon =
+                    !(content.has_text || content.has_controls || self.semantics.is_control(node));
+                self.label_parts.extend((is_label && is_icon && node != root).then_some(node));
                 nodes.start = scene.subtree(node).end;
             } else if scene.has(node, Flag::Block) || scene.tag(node) == "br" {
                 block_ends.push(scene.subtree(node).end);

@@ -8,6 +8,20 @@ use crate::tree::naming;
 use crate::wire::Node;
 
 impl Builder<'_> {
+    /// Rows belong right under their table, and cells under their row.
+    pub(super) fn holds_table_parts(&self, open: &Open) -> bool {
+        let is_part = |node: &Node| matches!(&*node.role, "row" | "cell" | "gridcell");
+        let parent = self
+            .open
+            .iter()
+            .rev()
+            .take(4)
+            .map(|above| self.semantics.role(above.element))
+            .find(|role| !role.is_none());
+        parent.is_some_and(|role| matches!(role.name, "table" | "grid" | "treegrid" | "row"))
+            && self.finished[open.first_child..].iter().all(is_part)
+    }
+
     /// A list item around one control, say.
     pub(super) fn adds_nothing(&self, open: &Open) -> bool {
         let semantics = self.semantics;
@@ -53,7 +67,7 @@ impl Builder<'_> {
             }
         } else if role.is(Traits::PICTURE) {
             naming::name_picture(semantics, element, &mut node);
-        } else if node.label == node.text {
+        } else if repeats_content(&node) {
             node.label.clear();
         }
         if open.fate != Fate::Wrapper && is_empty && !semantics.is_control(element) {
@@ -99,6 +113,15 @@ impl Builder<'_> {
         node.options.truncate(limits::OPTIONS);
         node.value.truncate(start_of(&node.value, limits::NODE_TEXT).len());
     }
+}
+
+/// Whether a container's label is what its content begins with. A dialog keeps it, to be found by.
+fn repeats_content(node: &Node) -> bool {
+    let first_text = || node.descendants().map(|inner| &inner.text).find(|text| !text.is_empty());
+    !node.label.is_empty()
+        && !node.role.ends_with("dialog")
+        && node.actions.is_empty()
+        && first_text() == Some(&node.label)
 }
 
 fn is_plain(node: &Node) -> bool {

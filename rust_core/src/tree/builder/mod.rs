@@ -234,7 +234,10 @@ impl<'a> Builder<'a> {
         let is_too_deep = height >= limits::DEPTH - 1 && !self.open.is_empty();
         let collapses = match open.fate {
             Fate::Dissolved => true,
-            Fate::Wrapper => open.passage.run.is_empty() && (children <= 1 || is_too_deep),
+            Fate::Wrapper => {
+                open.passage.run.is_empty()
+                    && (children <= 1 || is_too_deep || self.holds_table_parts(&open))
+            }
             Fate::Merged | Fate::Container => children == 1 && self.adds_nothing(&open),
         };
         if !collapses {

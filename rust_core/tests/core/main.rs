@@ -1,0 +1,11 @@
+//! The core on scenes made by hand, recorded from a browser, or drawn at random.
+
+mod actions;
+mod effects;
+mod hostile;
+mod page;
+mod rasteriser;
+mod readiness;
+mod recorded;
+mod reference;
+mod sketch;

@@ -1,0 +1,47 @@
+use ace_core::readiness::{Activity, Readiness};
+
+const AT_REST: Activity = Activity {
+    age_ms: 300.0,
+    is_loaded: true,
+    has_requests: false,
+    has_short_timer: false,
+    network_idle_ms: 150.0,
+    structure_idle_ms: 150.0,
+};
+
+fn is_ready(frames: &[Activity]) -> bool {
+    Readiness::default().observe(1, 0, frames)
+}
+
+#[test]
+fn requests_structure_and_timers_each_delay_it() {
+    assert!(is_ready(&[AT_REST]));
+    assert!(!is_ready(&[Activity { is_loaded: false, ..AT_REST }]));
+    assert!(!is_ready(&[Activity { has_requests: true, ..AT_REST }]));
+    assert!(!is_ready(&[Activity { network_idle_ms: 10.0, ..AT_REST }]));
+    assert!(!is_ready(&[Activity { structure_idle_ms: 10.0, ..AT_REST }]));
+    assert!(!is_ready(&[Activity { has_short_timer: true, ..AT_REST }]));
+}
+
+#[test]
+fn a_clock_delays_it_less_than_a_second_and_a_request_up_to_the_cap() {
+    assert!(is_ready(&[Activity {
+        has_short_timer: true,
+        structure_idle_ms: 0.0,
+        network_idle_ms: 900.0,
+        ..AT_REST
+    }]));
+    let waiting = Activity { has_requests: true, ..AT_REST };
+    assert!(!is_ready(&[Activity { age_ms: 4_900.0, ..AT_REST }, waiting]));
+    assert!(is_ready(&[Activity { age_ms: 5_000.0, ..waiting }, waiting]));
+}
+
+#[test]
+fn it_lasts_until_the_document_is_replaced_or_reopened() {
+    let busy = [Activity::default()];
+    let mut readiness = Readiness::default();
+    assert!(readiness.observe(1, 0, &[AT_REST]));
+    assert!(readiness.observe(1, 0, &busy));
+    assert!(!readiness.observe(1, 1, &busy));
+    assert!(!readiness.observe(2, 0, &busy));
+}
