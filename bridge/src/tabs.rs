@@ -19,11 +19,14 @@ use crate::tab::Tab;
 
 /// A client may hear of a target a moment before the bridge does.
 const DISCOVERY_DEADLINE: Duration = Duration::from_secs(2);
+/// For a client that should have released a popup, and has not.
+const RELEASE_DEADLINE: Duration = Duration::from_secs(1);
 
 pub(crate) struct Tabs {
     browser: Session,
     routes: Mutex<Routes>,
     grew: Notify,
+    releasers: Arc<()>,
     this: Weak<Self>,
 }
 
@@ -43,6 +46,7 @@ impl Tabs {
             browser: browser.clone(),
             routes,
             grew: Notify::new(),
+            releasers: Arc::default(),
             this: this.clone(),
         });
         browser.send("Target.setAutoAttach", auto_attach("page")).await?;
@@ -95,6 +99,25 @@ impl Tabs {
         tokio::time::timeout(DISCOVERY_DEADLINE, found).await.ok()
     }
 
+    /// A client holds this while it has the browser attach it to new tabs.
+    pub fn expect_releases(&self) -> Arc<()> {
+        self.releasers.clone()
+    }
+
+    /// The first session to release a popup releases it for all. So a client that sets popups up,
+    /// as Playwright does, goes first, and the bridge follows when it sees that.
+    fn release(&self, tab: &Tab, is_popup: bool) {
+        if is_popup && Arc::strong_count(&self.releasers) > 1 {
+            let renderer = tab.top.clone();
+            tokio::spawn(async move {
+                tokio::time::sleep(RELEASE_DEADLINE).await;
+                renderer.release();
+            });
+        } else {
+            tab.top.release();
+        }
+    }
+
     fn route(&self, routes: &mut Routes, event: &Event) {
         let from = event.session_id.as_deref().unwrap_or_default();
         let tab = routes.by_session.get(from).map(|(_, tab)| tab.clone());
@@ -109,12 +132,12 @@ impl Tabs {
                         tab.add_frame_target(session, target_id, self.browser.with_id(from));
                         tab
                     }
-                    None => Tab::new(
-                        self.this.clone(),
-                        session,
-                        target_id,
-                        info["url"].as_str().unwrap_or_default(),
-                    ),
+                    None => {
+                        let url = info["url"].as_str().unwrap_or_default();
+                        let tab = Tab::new(self.this.clone(), session, target_id, url);
+                        self.release(&tab, info["canAccessOpener"] == true);
+                        tab
+                    }
                 };
                 let opener =
                     routes.by_session.values().find(|(target, _)| info["openerId"] == **target);
@@ -138,8 +161,7 @@ impl Tabs {
     }
 }
 
-/// A new tab is not held back: the first session to release it would release it for all, before
-/// a client has set it up. A frame's navigation waits for each session that holds it.
+/// A new target waits until the bridge has set it up.
 pub(crate) fn auto_attach(kind: &str) -> serde_json::Value {
-    json!({"autoAttach": true, "flatten": true, "waitForDebuggerOnStart": kind == "iframe", "filter": [{"type": kind}]})
+    json!({"autoAttach": true, "flatten": true, "waitForDebuggerOnStart": true, "filter": [{"type": kind}]})
 }

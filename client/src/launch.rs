@@ -37,8 +37,6 @@ const FLAGS: &[&str] = &[
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
-    // Chromium 156 can crash a tab when it collects the DOM wrappers of an isolated world early.
-    "--js-flags=--no-reclaim-unmodified-wrappers",
 ];
 
 /// The system's key store asks for a password, and a throwaway profile has nothing to protect.

@@ -1,5 +1,8 @@
 //! Every end-to-end test, in one binary so that it links once.
 
 mod client;
+mod differential;
 mod django;
+mod drivers;
+mod protocol;
 mod tasks;

@@ -23,7 +23,11 @@ pub struct Tab {
 impl Tab {
     /// A tab that shows `about:blank`.
     pub async fn blank() -> Self {
-        let host = TestHost::start().await;
+        Self::on(TestHost::start().await).await
+    }
+
+    /// A tab of `host` that shows `about:blank`.
+    pub async fn on(host: TestHost) -> Self {
         let browser = host.connect().await;
         let context = browser.send("Target.createBrowserContext", json!({"disposeOnDetach": true}));
         let context = &context.await.unwrap()["browserContextId"];

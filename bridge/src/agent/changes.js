@@ -23,6 +23,8 @@ const beats = new Map();
 let latestInput;
 // What has happened since the latest action began.
 let log;
+// What has changed since the latest snapshot. An action that follows it is not to blame for that.
+let sinceSnapshot;
 
 const observer = new MutationObserver(noteChanges);
 
@@ -55,6 +57,7 @@ function noteChanges(records) {
     }
     const element = type === 'characterData' ? target.parentNode : target;
     if (!element) continue;
+    if (sinceSnapshot?.size < MOST_TRACKED) addChangedNodes(record, sinceSnapshot);
     if (log) logChange(element, record, byInput, now);
     else if (!byInput && !isParsing) addBeat(element, now);
   }
@@ -69,10 +72,9 @@ function addBeat(element, now) {
   if (beats.size > MOST_TRACKED) beats.delete(beats.keys().next().value);
 }
 
-function changedNodes({ type, target, addedNodes, removedNodes }) {
-  if (type !== 'childList') return [target];
-  const replacesAll = removedNodes.length && addedNodes.length === read(target, 'childNodes').length;
-  return replacesAll ? [target] : [...addedNodes, ...removedNodes];
+function addChangedNodes({ type, target, addedNodes, removedNodes }, into) {
+  const isWhole = type !== 'childList' || removedNodes.length && addedNodes.length === read(target, 'childNodes').length;
+  for (const node of isWhole ? [target] : [...addedNodes, ...removedNodes].slice(0, MOST_TRACKED)) into.add(node);
 }
 
 function changesOnlyDigits({ type, target, oldValue, addedNodes, removedNodes }) {
@@ -100,9 +102,7 @@ function logChange(element, record, byInput, now) {
     entry.onlyDigits &&= changesOnlyDigits(record);
     if (entry.before.length || now - log.startedAt > log.aftermath) addBeat(element, now);
   }
-  if (entry.nodes.size < MOST_TRACKED) {
-    for (const node of changedNodes(record).slice(0, MOST_TRACKED)) entry.nodes.add(node);
-  }
+  if (entry.nodes.size < MOST_TRACKED) addChangedNodes(record, entry.nodes);
 }
 
 // No protocol shows timers, but all worlds draw their ids from one counter.
@@ -121,6 +121,7 @@ function arm(aftermath) {
   flushChanges();
   const animations = new WeakSet(allRoots().flatMap((root) => root.getAnimations()));
   log = { aftermath, animations, startedAt: performance.now(), entries: new Map(), touched: { nodes: new Set() }, downloads: 0 };
+  [log.early, sinceSnapshot] = [[...sinceSnapshot ?? []], undefined];
   countCallbacks();
 }
 
@@ -145,6 +146,7 @@ function progress() {
     hasScheduled: log.hasScheduled,
     isDrawing: log.isDrawing,
     downloads: log.downloads,
+    hasEarlyChanges: log.early.length > 0,
     shortestAnimation: animations.map((animation) => animation.effect?.getComputedTiming().endTime)
       .filter(Number.isFinite).sort((a, b) => a - b)[0],
     entries: [...log.entries.values()].map(({ nodes, ...entry }) => entry),
@@ -153,7 +155,7 @@ function progress() {
 
 // The nodes of the entries at these places, and then those that something else changed.
 function noise(places) {
-  const [restless, touched] = [[], [...log.touched.nodes]];
+  const [restless, touched] = [[...log.early],  [...log.touched.nodes]];
   [...log.entries.values()].forEach(({ nodes }, place) => (places.includes(place) ? restless : touched).push(...nodes));
   const kept = restless.slice(0, 4 * MOST_TRACKED);
   return [kept.length, ...kept, ...touched.slice(0, 4 * MOST_TRACKED)];

@@ -25,7 +25,9 @@ function defersContent(element) {
 // Runs just before the snapshot. Gives the serial of the last change that the snapshot will show.
 function begin() {
   deferring.connected().forEach(layOutContent);
-  return flushChanges();
+  flushChanges();
+  sinceSnapshot = new Set();
+  return serial;
 }
 
 // The element of each step, and the steps that cannot be followed for certain.

@@ -26,6 +26,8 @@ pub(crate) const SOURCE: &str = concat!(
     "}\nreturn globalThis[AGENT]; })()\n//# sourceURL=ace-bridge-agent",
 );
 
+const RUNNING: &str = "[globalThis[Symbol.for('ace')]].find((agent) => agent?.document === document)\n//# sourceURL=ace-bridge-agent";
+const DOCUMENT: &str = "document\n//# sourceURL=ace-bridge-agent";
 const CALL: &str = "function (name, ...values) { return this[name](...values); }\n//# sourceURL=ace-bridge-agent\n";
 /// Only deep serialization gives a node's backend id, and it is too slow for the rest.
 const CALL_WITH_NODES: &str = "function (name, ...values) { const all = this[name](...values); \
@@ -103,8 +105,9 @@ pub(crate) struct Agent {
     session: Session,
     context: i64,
     object: String,
-    /// The object id of its `document`.
-    pub document: String,
+    /// The object id of the renderer's topmost `document`, in the page's own world. Listing the
+    /// page's listeners from an isolated world makes a later garbage collection crash the tab.
+    pub top_document: String,
 }
 
 impl Agent {
@@ -116,11 +119,17 @@ impl Agent {
             let params = json!({"expression": source, "contextId": context, "silent": true});
             session.call::<Evaluation, _>("Runtime.evaluate", params)
         };
-        let (object, document) =
-            (evaluate(SOURCE), evaluate(&format!("document\n//# sourceURL={WORLD}")));
-        let (object, document) =
-            (object.await?.object()?.object_id, document.await?.object()?.object_id);
-        Ok(Self { session: session.clone(), context, object, document })
+        let running = evaluate(RUNNING);
+        let document = session.call::<Evaluation, _>(
+            "Runtime.evaluate",
+            json!({"expression": DOCUMENT, "silent": true}),
+        );
+        let mut object = running.await?.object()?.object_id;
+        if object.is_empty() {
+            object = evaluate(SOURCE).await?.object()?.object_id;
+        }
+        let top_document = document.await?.object()?.object_id;
+        Ok(Self { session: session.clone(), context, object, top_document })
     }
 
     pub fn session(&self) -> &Session {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ace_core::action::{Plan, files};
-use ace_core::effects::Observation;
+use ace_core::effects::{Observation, Watch};
 use ace_core::limits;
 use ace_core::page::{Address, Answer, refusal};
 use ace_core::wire::{Action, ActionParams, ActionResult, Code, Fault, Refusal};
@@ -11,7 +11,8 @@ use serde_json::json;
 
 use super::steps::{Performer, Stop};
 use super::{Trail, await_navigation, changes, deadline};
-use crate::gather::gather;
+use crate::gather::{chooser_scene, gather};
+use crate::lock;
 use crate::tab::{ClientId, Interruption, Observed, Tab};
 
 pub(super) async fn act(tab: Arc<Tab>, client: ClientId, params: ActionParams) -> ActionResult {
@@ -132,7 +133,12 @@ impl Act<'_> {
             earlier.compare(self.tab, &scenes).await;
         }
         let mut trail = Trail::new(scenes);
-        let watch = trail.watch(target.document).ok_or_else(|| self.unreachable(target))?;
+        let frame = trail.frame(target.document).ok_or_else(|| self.unreachable(target))?;
+        let chooser = *lock(&frame.document.chooser);
+        let mut alone = chooser
+            .filter(|chooser| chooser.key == target.key && self.params.action == Action::Upload)
+            .map(|chooser| Watch::new(chooser_scene(chooser)));
+        let watch = alone.as_mut().or(trail.watch(target.document)).ok_or_else(refusal::stale)?;
         let plan;
         (self.label, plan) = watch.plan(target.key, self.params);
         let plan = plan?;

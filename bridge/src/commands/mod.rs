@@ -3,6 +3,8 @@
 mod act;
 mod aim;
 mod changes;
+mod log;
+mod pointer;
 mod read;
 mod steps;
 mod trail;
@@ -115,12 +117,23 @@ impl ClientSession {
         };
     }
 
+    /// The client has let a new tab go on.
+    pub async fn released(&mut self) {
+        if let Some(tab) = self.tab().await {
+            tab.top.release();
+        }
+    }
+
     /// The client is about to send `Page.navigate`.
     pub async fn navigates(&mut self) -> Option<Navigation> {
         let tab = self.tab().await.filter(|tab| tab.target_id == self.target_id)?;
         tab.update(|state| {
             state.client_navigations += 1;
             if !state.ace_clients.is_empty() {
+                state.dialogs_passed = Some(0);
+                if state.interruption().is_none() && tab.top.is_hung() {
+                    tab.top.end_script();
+                }
                 tab.close_dialog(state, |dialog| dialog.kind == "beforeunload");
             }
         });

@@ -45,13 +45,17 @@ pub(super) async fn read(
                     break dialog.content(&mut tab.ids(), url, title);
                 }
             }
+            Err(
+                Interruption::Fault(Fault::Hung)
+                | Interruption::Failed(Failure::Browser(ace_client::Error::Timeout { .. })),
+            ) => {
+                tab.top.hangs();
+                break empty(Some(Fault::Hung));
+            }
             Err(Interruption::Fault(fault)) => break empty(Some(fault)),
             Err(Interruption::Closed) => return Err(Rejection::closed()),
             Err(Interruption::Navigating) if Instant::now() >= last_try => break empty(None),
             Err(Interruption::Navigating) => await_navigation(tab, last_try).await,
-            Err(Interruption::Failed(Failure::Browser(ace_client::Error::Timeout { .. }))) => {
-                break empty(Some(Fault::Hung));
-            }
             Err(Interruption::Failed(failure)) => {
                 let navigations = tab.state().navigation_signals;
                 if navigations != failures.0 && Instant::now() >= last_try {

@@ -4,16 +4,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use ace_core::effects::{self, FrameChanges, Noise, Progress, Rhythms, Watch};
+use ace_core::effects::{self, FrameChanges, Noise, Progress, Watch};
 use ace_core::limits;
 use ace_core::page::{Address, DocumentId};
 use ace_core::scene::Key;
 use ace_core::tree::FrameTree;
 use ace_core::wire::{Action, ReadParams};
 use futures_util::future::join_all;
-use serde::Deserialize;
 use serde_json::json;
 
+use super::log::Log;
 use crate::agent::Argument;
 use crate::gather::{FrameScene, Scenes, gather};
 use crate::ms_since;
@@ -55,51 +55,11 @@ pub(super) struct Watched {
     changes: FrameChanges,
     /// Places in the agent's log of the elements that the page changes by itself.
     restless: Vec<usize>,
+    /// The page changed between the scene and the action.
+    has_early_changes: bool,
     /// The latest change by anything else, on the agent's clock.
     changed_at: f64,
     is_gone: bool,
-}
-
-/// The agent's log since the action. Times are on its clock.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Log {
-    now: f64,
-    started_at: f64,
-    /// By input, or by scrolling.
-    changed_at: f64,
-    timer_set_at: Option<f64>,
-    /// The input's handlers set a timer or asked for a frame.
-    has_scheduled: bool,
-    is_drawing: bool,
-    shortest_animation: Option<f64>,
-    downloads: u32,
-    entries: Vec<Entry>,
-}
-
-/// An element that changed outside any input event.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Entry {
-    /// Its changes before the action.
-    before: Vec<f64>,
-    /// How many there have been since.
-    count: usize,
-    changed_at: f64,
-    by_event: bool,
-    only_digits: bool,
-}
-
-impl Entry {
-    /// Whether it is the page's own doing: it keeps a rhythm, or it looks like a clock or a feed
-    /// and the action has left nothing behind that could have caused it.
-    fn is_restless(&self, log: &Log, has_requested: bool) -> bool {
-        let mut rhythm = Rhythms::default();
-        self.before.iter().for_each(|&time| rhythm.record(0, time));
-        let has_no_cause = !(log.has_scheduled || has_requested || self.by_event);
-        rhythm.expects(0, log.started_at)
-            || has_no_cause && (self.only_digits || self.before.len() + self.count > 1)
-    }
 }
 
 impl Trail {
@@ -110,6 +70,7 @@ impl Trail {
             watch: Watch::new(scene),
             changes: FrameChanges::default(),
             restless: Vec::new(),
+            has_early_changes: false,
             changed_at: 0.0,
             is_gone: false,
         };
@@ -219,6 +180,7 @@ impl Trail {
                 .fold(log.changed_at, f64::max);
             has_news |= changed_at > frame.changed_at;
             (frame.restless, frame.changed_at) = (restless, changed_at);
+            frame.has_early_changes = log.has_early_changes;
 
             let is_animating = log
                 .shortest_animation
@@ -248,7 +210,8 @@ impl Trail {
         if self.is_outdated && is_due || timer_has_passed {
             let began = Instant::now();
             self.compare(tab, &gather(tab, false).await?).await;
-            (self.compared, self.is_outdated) = (Some((began, began.elapsed())), false);
+            self.compared = Some((began, began.elapsed()));
+            self.is_outdated = progress.is_drawing;
         }
         // Only that a timer was set is known, not for how long, so it is awaited only for want of news.
         self.awaits_timer = may_have_timer && !self.has_changed(tab);
@@ -319,7 +282,7 @@ impl Trail {
 impl Watched {
     /// The restless nodes, and the touched ones.
     async fn noise(&self) -> (Vec<Key>, Vec<Key>) {
-        if self.restless.is_empty() {
+        if self.restless.is_empty() && !self.has_early_changes {
             return Default::default();
         }
         let answer = self

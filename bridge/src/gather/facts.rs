@@ -24,8 +24,6 @@ struct Context {
     scope: u32,
     /// The snapshot's boxes below here are left over from when they were shown.
     is_skipped: bool,
-    /// Stands in for every box below deferred content.
-    placeholder: Option<Rect>,
     is_editable: bool,
     is_inert: bool,
     in_modal: bool,
@@ -165,15 +163,14 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn bounds(&self, row: usize, context: Context) -> Rect {
-        let own = self.geometry.in_css_pixels(self.dom.box_bounds(row));
-        context.placeholder.filter(|_| !own.is_empty()).unwrap_or(own)
+    fn bounds(&self, row: usize) -> Rect {
+        self.geometry.in_css_pixels(self.dom.box_bounds(row))
     }
 
     /// The texts that a node's boxes draw, with their bounds.
     fn drawn_text(&self, node: usize, context: Context) -> impl Iterator<Item = (&'a str, Rect)> {
         let rows = self.dom.boxes(node).filter(move |_| !context.is_skipped);
-        let texts = rows.map(move |row| (self.dom.box_text(row), self.bounds(row, context)));
+        let texts = rows.map(move |row| (self.dom.box_text(row), self.bounds(row)));
         texts.filter(|(text, _)| !text.is_empty())
     }
 
@@ -225,7 +222,7 @@ impl<'a> Builder<'a> {
         self.facts.strings[record.tag.start as usize..].make_ascii_lowercase();
         record.flags |= self.state_flags(node, mark);
         if let (Some(style), Some(row)) = (style, dom.first_box(node)) {
-            record.bounds = self.bounds(row, context);
+            record.bounds = self.bounds(row);
             record.flags |= Flag::Rendered.repr | style.inherited_flags() | style.element_flags();
             record.flags |= measure.flags() | flags([(Flag::Atomic, context.is_item)]);
             record.flags &= !flags([(Flag::Transparent, mark.fading)]);
@@ -237,7 +234,7 @@ impl<'a> Builder<'a> {
         self.add_value(node, mark, &mut record);
         let index = self.add(record);
         self.add_attributes(node, style.map_or("", |style| style.background_image), measure, mark);
-        if let Some(style) = style.filter(|_| context.placeholder.is_none()) {
+        if let Some(style) = style {
             self.geometry.add_shapes(
                 &mut self.facts,
                 index,
@@ -247,11 +244,9 @@ impl<'a> Builder<'a> {
             );
         }
 
-        let placeholder = measure.defers_content.then(|| self.geometry.placeholder(record.bounds));
         let inside = Context {
             parent: index,
             is_skipped: context.is_skipped || measure.hides_content,
-            placeholder: context.placeholder.or(placeholder),
             is_item: style.map_or(context.is_item, |style| style.has_items()),
             ..context
         };
@@ -375,8 +370,7 @@ impl Measure {
             (Flag::Reordered, self.reordered),
             (Flag::ContainsFixed, self.contains_fixed),
             (Flag::TopLayer, self.top_layer),
-            // Where its content will lie is unknown, so nothing outside it may count as a cover.
-            (Flag::Animating, self.defers_content),
+            (Flag::Deferred, self.defers_content),
         ])
     }
 }

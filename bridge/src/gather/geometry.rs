@@ -42,12 +42,6 @@ impl Geometry {
         Rect::new(self.viewport.rect.left + x, self.viewport.rect.top + y, width, height)
     }
 
-    /// A box for deferred content that is in reach, even if its container has no height yet.
-    pub fn placeholder(&self, container: Rect) -> Rect {
-        const MARGIN: f32 = 2.0;
-        Rect { top: container.top - MARGIN, right: container.right + MARGIN, ..container }
-    }
-
     pub fn add_shapes(
         &self,
         facts: &mut Facts,

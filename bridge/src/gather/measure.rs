@@ -103,7 +103,7 @@ pub(super) struct Measures {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Answer {
+pub(super) struct Answer {
     /// Steps that led nowhere. Nothing is measured while the round is not the last.
     lost: Vec<usize>,
     viewport: Viewport,
@@ -113,10 +113,25 @@ struct Answer {
     found_deferred: bool,
 }
 
+impl Answer {
+    /// `nodes` has the node of each step, and `marked` that of each mark.
+    pub fn into_measures(self, nodes: &[usize], marked: Vec<Key>) -> Measures {
+        let measures = self.measures.into_iter();
+        Measures {
+            viewport: self.viewport,
+            by_node: measures
+                .filter_map(|(step, found)| Some((*nodes.get(step)?, found)))
+                .collect(),
+            marks: marked.into_iter().zip(self.marks).collect(),
+            found_deferred: self.found_deferred,
+        }
+    }
+}
+
 /// The earlier step that is its parent or -1, its place among the parent's elements, how many
 /// those are, its name, its shadow root's mode, and the wishes.
 #[derive(Serialize)]
-struct Step<'a>(i32, u32, u32, &'a str, &'a str, u8);
+pub(super) struct Step<'a>(i32, u32, u32, &'a str, &'a str, u8);
 
 /// `serial` is what the agent's `begin` gave before the snapshot was taken.
 pub(super) async fn measure(
@@ -124,7 +139,7 @@ pub(super) async fn measure(
     dom: &Dom<'_>,
     serial: u64,
 ) -> Result<Measures, Failure> {
-    let (nodes, steps) = paths(dom, &wishes(dom));
+    let (nodes, steps) = paths(dom);
     let steps = json!(steps).to_string();
     let (mut resolved_steps, mut handles) = (Vec::new(), Vec::new());
     let mut round = 1;
@@ -134,15 +149,7 @@ pub(super) async fn measure(
         arguments.extend(handles.iter().map(Argument::of));
         let (answer, keys): (Answer, _) = agent.call_with_nodes("measure", arguments).await?;
         if answer.lost.is_empty() || is_last {
-            let measures = answer.measures.into_iter();
-            return Ok(Measures {
-                viewport: answer.viewport,
-                by_node: measures
-                    .filter_map(|(step, found)| Some((*nodes.get(step)?, found)))
-                    .collect(),
-                marks: keys.into_iter().zip(answer.marks).collect(),
-                found_deferred: answer.found_deferred,
-            });
+            return Ok(answer.into_measures(&nodes, keys));
         }
         let lost = answer.lost.iter().filter_map(|&step| Some((step, dom.key(*nodes.get(step)?))));
         let (lost, resolving): (Vec<_>, Vec<_>) =
@@ -187,7 +194,8 @@ fn wishes(dom: &Dom) -> Vec<u8> {
 }
 
 /// The steps to every element with a wish, and the node of each.
-fn paths<'a>(dom: &Dom<'a>, wishes: &[u8]) -> (Vec<usize>, Vec<Step<'a>>) {
+pub(super) fn paths<'a>(dom: &Dom<'a>) -> (Vec<usize>, Vec<Step<'a>>) {
+    let wishes = wishes(dom);
     let is_dom_element = |node| dom.is_element(node) && !dom.is_pseudo(node);
     let mut on_path: Vec<_> = wishes.iter().map(|&wishes| wishes != 0).collect();
     let mut elements = vec![0; dom.len()];

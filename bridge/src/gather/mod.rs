@@ -12,14 +12,14 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use ace_core::page::Address;
-use ace_core::scene::{Flag, Key, Scene};
+use ace_core::scene::{Attribute, Facts, Flag, Key, Record, Scene};
 use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::agent::Failure;
 use crate::lock;
-use crate::tab::{Document, Interruption, Renderer, Tab};
+use crate::tab::{Chooser, Document, Interruption, Renderer, Tab};
 use dom::Dom;
 use snapshot::Snapshot;
 
@@ -131,7 +131,7 @@ async fn gather_renderer(
             documents.iter().map(|document| document.agent.call::<u64>("begin", vec![])).collect();
         let snapshot =
             renderer.session.call::<Snapshot, _>("DOMSnapshot.captureSnapshot", snapshot::params());
-        let everywhere = json!({"objectId": top.agent.document, "depth": -1, "pierce": true});
+        let everywhere = json!({"objectId": top.agent.top_document, "depth": -1, "pierce": true});
         let listeners =
             renderer.session.call::<Listeners, _>("DOMDebugger.getEventListeners", everywhere);
         yields.await?;
@@ -203,4 +203,30 @@ async fn gather_renderer(
         });
         return Ok(frames.collect());
     }
+}
+
+/// A scene of just the input that asked for a file. Pages often make one and never attach it.
+pub(crate) fn chooser_scene(Chooser { key, takes_several }: Chooser) -> Scene {
+    let mut facts = Facts::default();
+    let input = Record { key, tag: facts.store("input"), ..Record::default() };
+    facts.records = vec![Record::default(), input];
+    for (name, value) in
+        [("type", "file")].into_iter().chain(takes_several.then_some(("multiple", "")))
+    {
+        let attribute = Attribute { name: facts.store(name), value: facts.store(value) };
+        facts.attributes.push(attribute);
+    }
+    Scene::new(facts)
+}
+
+/// Makes a tree of a snapshot, the agent's answer and its marked nodes, given as a JSON array.
+#[cfg(feature = "fuzz")]
+pub fn fuzz_gather(json: &[u8]) -> Option<()> {
+    let (snapshot, answer, marked): (Snapshot, measure::Answer, _) =
+        serde_json::from_slice(json).ok()?;
+    let dom = Dom::new(snapshot.documents.first()?, &snapshot.strings)?;
+    let measures = answer.into_measures(&measure::paths(&dom).0, marked);
+    let facts = facts::Builder::new(&dom, &measures, &mut HashSet::new(), true).build();
+    ace_core::tree::FrameTree::of(&Scene::new(facts), &Default::default());
+    Some(())
 }

@@ -28,7 +28,7 @@ use crate::tabs::Tabs;
 const MOST_COMMANDS: usize = 64;
 const PARSE_ERROR: i32 = -32700;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Envelope<'a> {
     id: i32,
@@ -89,7 +89,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
         mut from_client: SplitStream<WebSocketStream<S>>,
         mut to_browser: SplitSink<BrowserSocket, Message>,
     ) -> tungstenite::Result<()> {
-        let mut answering = JoinSet::new();
+        let (mut answering, mut _releases) = (JoinSet::new(), None);
         let room = Arc::new(Semaphore::new(MOST_COMMANDS));
         while let Some(message) = from_client.next().await {
             let text = match message {
@@ -110,51 +110,42 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
                 Err(error) => return self.send(unreadable(&error.to_string())).await,
             };
             // What is malformed goes on too, and the browser says what is wrong with it.
-            if let Ok(envelope) = serde_json::from_str::<Envelope>(&text)
-                && let Some(session) = self.session_for(&envelope)
-            {
-                let mut session = session.lock().await;
-                if let Some(command) = Command::named(&envelope.method) {
-                    let place = room.clone().acquire_owned().await;
-                    let answer =
-                        session.start(command, envelope.params.map_or("", RawValue::get)).await;
-                    let (relay, id, session_id) =
-                        (self.clone(), envelope.id, envelope.session_id.into_owned());
-                    while answering.try_join_next().is_some() {}
-                    answering.spawn(async move {
-                        let (answer, _done) = answer.await;
-                        _ = relay.send(reply(id, &session_id, answer)).await;
-                        drop(place);
-                    });
-                    continue;
+            let envelope = serde_json::from_str::<Envelope>(&text).unwrap_or_default();
+            let Envelope { id, method, session_id, params } = &envelope;
+            let params = params.map_or("", RawValue::get);
+            let Some(session) = lock(&self.sessions).get(&**session_id).cloned() else {
+                if method == "Target.setAutoAttach" {
+                    _releases = self.tabs.as_ref().map(|tabs| tabs.expect_releases());
                 }
-                self.note(&mut session, envelope).await;
+                to_browser.send(Message::Text(text.clone())).await?;
+                continue;
+            };
+            let mut session = session.lock().await;
+            if let Some(command) = Command::named(method) {
+                let place = room.clone().acquire_owned().await;
+                let answer = session.start(command, params).await;
+                let (relay, id, session_id) = (self.clone(), *id, session_id.to_string());
+                while answering.try_join_next().is_some() {}
+                answering.spawn(async move {
+                    let (answer, _turn) = answer.await;
+                    _ = relay.send(reply(id, &session_id, answer)).await;
+                    drop(place);
+                });
+                continue;
             }
-            to_browser.send(Message::Text(text)).await?;
+            if matches!(&**method, "Page.enable" | "Page.disable") {
+                session.hears_dialogs(method == "Page.enable").await;
+            } else if method == "Page.navigate"
+                && let Some(navigation) = session.navigates().await
+            {
+                lock(&self.navigations).insert((*id, session_id.to_string()), navigation);
+            }
+            to_browser.send(Message::Text(text.clone())).await?;
+            if method == "Runtime.runIfWaitingForDebugger" {
+                session.released().await;
+            }
         }
         Ok(())
-    }
-
-    /// The session, if the bridge has anything to do with the command.
-    fn session_for(
-        &self,
-        Envelope { method, session_id, .. }: &Envelope,
-    ) -> Option<Arc<AsyncMutex<ClientSession>>> {
-        let matters = matches!(&**method, "Page.navigate" | "Page.enable" | "Page.disable")
-            || Command::named(method).is_some();
-        matters.then(|| lock(&self.sessions).get(&**session_id).cloned())?
-    }
-
-    async fn note(
-        &self,
-        session: &mut ClientSession,
-        Envelope { id, method, session_id, .. }: Envelope<'_>,
-    ) {
-        if method != "Page.navigate" {
-            session.hears_dialogs(method == "Page.enable").await;
-        } else if let Some(navigation) = session.navigates().await {
-            lock(&self.navigations).insert((id, session_id.into_owned()), navigation);
-        }
     }
 
     async fn pass_answers(

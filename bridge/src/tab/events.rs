@@ -8,13 +8,17 @@ use std::time::{Duration, Instant};
 use ace_client::cdp::{Event, Session};
 use ace_core::limits;
 use ace_core::page::{Address, Dialog};
+use ace_core::scene::Key;
 use serde_json::{Value, json};
 
-use super::{Renderer, State, Tab};
+use super::{Chooser, Renderer, State, Tab};
 use crate::lock;
 
 /// For a client that is connected to the browser directly to answer a dialog.
 const DIRECT_CLIENT_GRACE: Duration = Duration::from_secs(1);
+
+/// So many in a row are a loop.
+const ENDLESS_DIALOGS: u32 = 10;
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
@@ -27,6 +31,7 @@ impl Tab {
         if !state.ace_clients.is_empty() && state.last_actor.is_some() {
             renderer.intercept_file_choosers(true);
         }
+        renderer.release();
         state.frame_renderers.push(renderer);
     }
 
@@ -69,7 +74,7 @@ impl Tab {
                     .take_if(|loader| params["requestId"] == *loader && params["canceled"] == true);
             }
             "Page.frameRequestedNavigation" if is_top && params["disposition"] == "currentTab" => {
-                state.navigation_asked = Some(Instant::now());
+                (state.navigation_asked, state.dialogs_passed) = (Some(Instant::now()), None);
             }
             "Page.frameStartedNavigating"
                 if is_top && !text(&params["navigationType"]).ends_with("ameDocument") =>
@@ -106,17 +111,7 @@ impl Tab {
                 state.downloads += 1;
                 state.observe(|observation| observation.began_download(guid, url, name));
             }
-            "Page.fileChooserOpened" => {
-                let document =
-                    state.documents.get(text(&params["frameId"])).map(|document| document.id);
-                if let (Some(document), Some(key)) = (document, params["backendNodeId"].as_u64())
-                    && let Some(observed) = state
-                        .open_action()
-                        .filter(|observed| observed.choosers.len() < limits::EXCERPTS)
-                {
-                    observed.choosers.push(Address { document, key: key as u32 });
-                }
-            }
+            "Page.fileChooserOpened" => _ = asked_for_file(state, params),
             "Page.javascriptDialogOpening" if is_own_session => self.opened_dialog(state, params),
             "Page.javascriptDialogClosed" if is_own_session => {
                 let closed = state.dialog.take();
@@ -158,13 +153,18 @@ impl Tab {
             state.observe(|observation| observation.navigated(url.clone(), false));
             state.navigation.take_if(|pending| pending == loader);
             (state.url, state.has_crashed, state.navigation_asked) = (url, false, None);
-            state.title.clear();
+            (state.title, state.dialogs_passed) = (String::new(), None);
         }
     }
 
     fn opened_dialog(self: &Arc<Self>, state: &mut State, params: &Value) {
         let kind = text(&params["type"]);
-        if state.client_navigations > 0 && !state.ace_clients.is_empty() {
+        let is_leaving = state.client_navigations > 0 || state.navigation.is_some();
+        if let Some(passed) = state.dialogs_passed.as_mut().filter(|_| is_leaving) {
+            *passed += 1;
+            if *passed == ENDLESS_DIALOGS {
+                self.top.end_script();
+            }
             return self.answer_dialog(kind == "beforeunload", "");
         }
         let dialog = Dialog::new(
@@ -211,6 +211,19 @@ impl Tab {
             ),
         );
     }
+}
+
+fn asked_for_file(state: &mut State, params: &Value) -> Option<()> {
+    let document = state.documents.get(text(&params["frameId"]))?.clone();
+    let key = params["backendNodeId"].as_u64()? as Key;
+    let observed =
+        state.open_action().filter(|observed| observed.choosers.len() < limits::EXCERPTS)?;
+    observed.choosers.push(Address { document: document.id, key });
+    // The input may be in no tree. The handle that this makes keeps it for as long as the document.
+    drop(document.agent.resolve(key));
+    *lock(&document.chooser) =
+        Some(Chooser { key, takes_several: params["mode"] == "selectMultiple" });
+    Some(())
 }
 
 impl Renderer {

@@ -12,7 +12,7 @@ use ace_core::page::Ids;
 use ace_core::wire::Fault;
 use tokio::sync::Notify;
 
-pub(crate) use renderer::{Document, Renderer};
+pub(crate) use renderer::{Chooser, Document, Renderer};
 pub(crate) use state::{ClientId, Observed, State};
 
 use crate::agent::Failure;

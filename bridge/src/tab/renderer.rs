@@ -13,7 +13,7 @@ use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Shared, join_all};
 use serde_json::{Value, json};
 
-use super::{Interruption, Tab};
+use super::{Interruption, Tab, promptly};
 use crate::agent::{self, Agent};
 use crate::lock;
 use crate::tabs::auto_attach;
@@ -22,9 +22,11 @@ use crate::tabs::auto_attach;
 const WORK_DEADLINE: Duration = Duration::from_secs(25);
 /// For a renderer that is known to hang, and may just have been released.
 const SECOND_CHANCE: Duration = Duration::from_millis(50);
+const SET_UP_DEADLINE: Duration = Duration::from_secs(2);
 const FOREVER: Duration = Duration::from_secs(365 * 24 * 3600);
 /// Chromium's own limit on the frames of a page.
 const MOST_FRAMES: usize = 1_000;
+const AGENTS_AT_ONCE: usize = 16;
 
 type Ping = Shared<BoxFuture<'static, ()>>;
 
@@ -34,7 +36,7 @@ pub(crate) struct Renderer {
     pub target_id: String,
     /// The session whose documents hold that frame's element.
     pub holder: Option<Session>,
-    /// Ends once the browser has taken the commands that set the session up.
+    /// Ends once the renderer has run the commands that set the session up.
     set_up: Ping,
     /// A ping that ran out of time.
     unanswered: Mutex<Option<Ping>>,
@@ -48,8 +50,22 @@ pub(crate) struct Document {
     pub agent: Agent,
     /// The fields that have been secret at some read.
     pub secrets: Mutex<HashSet<Key>>,
+    /// The file input that last asked for a chooser.
+    pub chooser: Mutex<Option<Chooser>>,
     /// How often `document.open()` has run, and when last.
     pub reopened: Mutex<(u32, Option<Instant>)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Chooser {
+    pub key: Key,
+    pub takes_several: bool,
+}
+
+fn ping(session: &Session) -> Ping {
+    // An empty group: the cheapest command that waits for its turn.
+    let group = json!({"objectGroup": agent::WORLD});
+    session.send("Runtime.releaseObjectGroup", group).map(drop).boxed().shared()
 }
 
 impl Renderer {
@@ -68,10 +84,7 @@ impl Renderer {
         ] {
             drop(session.send(method, params));
         }
-        if holder.is_some() {
-            drop(session.send("Runtime.runIfWaitingForDebugger", json!({})));
-        }
-        let set_up = session.send("Target.getTargetInfo", json!({})).map(drop).boxed().shared();
+        let set_up = ping(&session.with_deadline(SET_UP_DEADLINE));
         let session = session.with_deadline(WORK_DEADLINE);
         Arc::new(Self {
             session,
@@ -82,29 +95,26 @@ impl Renderer {
         })
     }
 
+    /// A navigation that began before then would hold the set-up back until its scripts had run.
     pub async fn is_set_up(&self) {
         self.set_up.clone().await;
     }
 
     /// Ends when the renderer's main thread has come to it, behind all that was sent before.
     pub fn ping(&self) -> Ping {
-        // An empty group: the cheapest command that waits for its turn.
-        let group = json!({"objectGroup": agent::WORLD});
-        self.session
-            .with_deadline(FOREVER)
-            .send("Runtime.releaseObjectGroup", group)
-            .map(drop)
-            .boxed()
-            .shared()
+        ping(&self.session.with_deadline(FOREVER))
+    }
+
+    /// Lets a new target, which waits for the bridge, go on.
+    pub fn release(&self) {
+        drop(self.session.send("Runtime.runIfWaitingForDebugger", json!({})));
     }
 
     /// Whether its script yields in time. The ping is sent at once; the time counts from the
     /// first poll. One that has already had its time is not given it again.
     pub fn yields(&self) -> impl Future<Output = Result<(), Interruption>> + use<'_> {
-        let overdue =
-            lock(&self.unanswered).clone().filter(|ping| ping.clone().now_or_never().is_none());
         let patience = if self.holder.is_none() { limits::HUNG_MS } else { limits::FRAME_MS };
-        let (ping, patience) = match overdue {
+        let (ping, patience) = match self.overdue() {
             Some(ping) => (ping, SECOND_CHANCE),
             None => (self.ping(), Duration::from_millis(patience.into())),
         };
@@ -117,23 +127,46 @@ impl Renderer {
 
     /// Notes that the script has not yielded for as long as it may.
     pub fn hangs(&self) {
-        *lock(&self.unanswered) = Some(self.ping());
+        let ping = self.overdue().unwrap_or_else(|| self.ping());
+        *lock(&self.unanswered) = Some(ping);
+    }
+
+    pub fn is_hung(&self) -> bool {
+        self.overdue().is_some()
+    }
+
+    fn overdue(&self) -> Option<Ping> {
+        lock(&self.unanswered).clone().filter(|ping| ping.clone().now_or_never().is_none())
+    }
+
+    /// Ends the script that is running, which would keep a navigation from ever committing.
+    pub fn end_script(&self) {
+        drop(self.session.send("Runtime.terminateExecution", json!({})));
     }
 
     /// The documents of its frames, the topmost first. A frame between documents is left out.
     pub async fn documents(&self, tab: &Tab) -> Result<Vec<Arc<Document>>, Interruption> {
         let (yields, tree) = (self.yields(), self.session.send("Page.getFrameTree", json!({})));
         yields.await?;
-        let tree = tree.await?;
+        let tree = promptly(async { Ok(tree.await?) }).await?;
         let mut branches = vec![&tree["frameTree"]];
         let mut frames = Vec::new();
         while let Some(branch) = branches.pop().filter(|_| frames.len() < MOST_FRAMES) {
-            frames.push(self.document(tab, &branch["frame"]));
+            frames.push(promptly(self.document(tab, &branch["frame"])));
             branches.extend(branch["childFrames"].as_array().into_iter().flatten().rev());
         }
-        let mut documents = join_all(frames).await.into_iter();
-        let top = documents.next().transpose()?;
-        Ok(top.into_iter().chain(documents.flatten()).collect())
+        let mut documents = Vec::new();
+        // A few at a time, so that none waits so long for the others as to look hung.
+        while !frames.is_empty() {
+            for document in join_all(frames.drain(..frames.len().min(AGENTS_AT_ONCE))).await {
+                match document {
+                    Ok(document) => documents.push(document),
+                    Err(Interruption::Failed(_)) if !documents.is_empty() => {}
+                    Err(interruption) => return Err(interruption),
+                }
+            }
+        }
+        Ok(documents)
     }
 
     async fn document(&self, tab: &Tab, frame: &Value) -> Result<Arc<Document>, Interruption> {
@@ -154,6 +187,7 @@ impl Renderer {
             loader,
             agent,
             secrets: Mutex::default(),
+            chooser: Mutex::default(),
             reopened: Mutex::default(),
         });
         state.documents.insert(id, document.clone());

@@ -43,6 +43,8 @@ pub(crate) struct State {
     pub navigation_asked: Option<Instant>,
     /// `Page.navigate` commands that the browser has not yet answered.
     pub client_navigations: u32,
+    /// Set while the old document lasts: how many of its dialogs such a navigation has answered.
+    pub dialogs_passed: Option<u32>,
 
     pub frame_renderers: Vec<Arc<Renderer>>,
     /// By frame.
