@@ -6,6 +6,21 @@
 
 namespace content {
 
+namespace {
+
+// What changes in a hidden frame does not change the tree.
+bool IsRendered(RenderFrameHostImpl& frame, RenderFrameHostImpl& root) {
+  for (RenderFrameHostImpl* inner = &frame; inner && inner != &root;
+       inner = inner->GetParent()) {
+    if (inner->visibility() == blink::mojom::FrameVisibility::kNotRendered) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
 AceChanges::AceChanges(AceSession& session, ace::Params params)
     : AceCommand(session, std::move(params)) {}
 
@@ -110,7 +125,9 @@ void AceChanges::ReplyWith(ace::State state, const Reports& reports) {
       continue;
     }
     const ace::mojom::Report& report = *answer.value();
-    frames->AddChanges(document->number(), ace::Bytes(report.changes));
+    if (IsRendered(document->frame(), *session().root())) {
+      frames->AddChanges(document->number(), ace::Bytes(report.changes));
+    }
     if (report.chooser_key) {
       observation_->record().AskedForFile(
           model, {document->number(), report.chooser_key});

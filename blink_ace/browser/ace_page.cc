@@ -32,6 +32,19 @@ JavaScriptDialogManager* DialogManagerOf(WebContents* contents) {
              : nullptr;
 }
 
+void Answer(base::WeakPtr<WebContents> contents,
+            AceDialogCallback answer,
+            bool accept,
+            const std::u16string& input) {
+  std::move(answer).Run(accept, input);
+  // Accepting `beforeunload` may have closed the tab. If not, take down the
+  // embedder's dialog.
+  if (JavaScriptDialogManager* manager =
+          contents ? DialogManagerOf(contents.get()) : nullptr) {
+    manager->HandleJavaScriptDialog(contents.get(), accept, &input);
+  }
+}
+
 AcePage* ExistingPage(RenderFrameHost* frame) {
   return AcePage::FromWebContents(WebContents::FromRenderFrameHost(frame));
 }
@@ -141,6 +154,16 @@ void AcePage::DidOpenDialog(RenderFrameHost& frame,
                             const std::u16string& message,
                             const std::u16string& default_prompt,
                             AceDialogCallback answer) {
+  auto& main_frame =
+      static_cast<RenderFrameHostImpl&>(*web_contents()->GetPrimaryMainFrame());
+  if (is_leaving_ && main_frame.frame_tree_node()->HasNavigation()) {
+    // Posted: the dialog's other listeners have yet to hear that it opened.
+    base::SequencedTaskRunner::GetCurrentDefault()->PostTask(
+        FROM_HERE,
+        base::BindOnce(&Answer, web_contents()->GetWeakPtr(), std::move(answer),
+                       /*accept=*/!type, std::u16string()));
+    return;
+  }
   answer_dialog_ = std::move(answer);
   dialog_frame_ = frame.GetGlobalId();
   is_before_unload_ = !type;
@@ -150,31 +173,18 @@ void AcePage::DidOpenDialog(RenderFrameHost& frame,
   if (!has_users()) {
     return;
   }
-  auto& main_frame =
-      static_cast<RenderFrameHostImpl&>(*web_contents()->GetPrimaryMainFrame());
   for (AceDocument* document : AceDocument::Within(main_frame)) {
     document->Interrupt(AceMiss::kDialog);
   }
-  if (is_leaving_ && main_frame.frame_tree_node()->HasNavigation()) {
-    // Posted: the dialog's other listeners have yet to hear that it opened.
-    base::SequencedTaskRunner::GetCurrentDefault()->PostTask(
-        FROM_HERE, base::BindOnce(&AcePage::DismissDialog, GetWeakPtr()));
-  } else if (observation_) {
+  if (observation_) {
     observation_->record().OpenedDialog(*model_);
   }
 }
 
 void AcePage::AnswerDialog(bool accept, const std::u16string& input) {
-  if (!has_dialog()) {
-    return;
-  }
-  const base::WeakPtr<AcePage> alive = GetWeakPtr();
-  std::move(answer_dialog_).Run(accept, input);
-  // Accepting `beforeunload` may have closed the tab. If not, take down the
-  // embedder's dialog.
-  if (JavaScriptDialogManager* manager =
-          alive && web_contents() ? DialogManagerOf(web_contents()) : nullptr) {
-    manager->HandleJavaScriptDialog(web_contents(), accept, &input);
+  if (has_dialog()) {
+    Answer(web_contents()->GetWeakPtr(), std::move(answer_dialog_), accept,
+           input);
   }
 }
 

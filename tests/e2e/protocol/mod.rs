@@ -3,7 +3,9 @@
 mod actions;
 mod dialogs;
 mod effects;
+mod faults;
 mod frames;
+mod hostile;
 mod reading;
 
 use ace_tests::Tab;
