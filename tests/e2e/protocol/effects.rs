@@ -102,6 +102,9 @@ async fn navigations_windows_and_downloads_carry_their_fields() {
         session.send("Ace.getAIPageContent", json!({"waitForReadyMs": 20_000})).await.unwrap();
     assert!(page["content"].to_string().contains("Popup"), "{page}");
 
+    let folder = tempfile::tempdir().unwrap();
+    let allow = json!({"behavior": "allow", "downloadPath": folder.path()});
+    tab.session.send("Page.setDownloadBehavior", allow).await.unwrap();
     assert_eq!(
         click(&tab, "Export").await.effect("download")["download"]["suggestedFilename"],
         "a.txt"
