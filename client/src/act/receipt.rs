@@ -24,7 +24,8 @@ pub struct Receipt {
     pub skipped: usize,
     /// The effects of the last step that ran.
     pub effects: Vec<Effect>,
-    /// What changed since the last read, or the page itself if it is a new one.
+    /// What changed since the last read, or the page itself if it is a new one; or else the
+    /// matches of the batch's [`Verb::Find`] steps.
     pub view: View,
 }
 
@@ -122,7 +123,9 @@ impl StepResult {
     pub(crate) fn finish(&mut self, step: &Step, error: Option<Error>) {
         use Verb::*;
         let repeats_harmlessly = match step.action {
-            Mousemove | Focus | Input | Select | Wait | WaitGone | WaitDownload | Stop => true,
+            Mousemove | Focus | Input | Select | Wait | WaitGone | WaitDownload | Stop | Find => {
+                true
+            }
             Scroll => step.delta_x.or(step.delta_y).is_none(),
             _ => false,
         };
@@ -237,7 +240,12 @@ impl fmt::Display for StepResult {
 
 impl fmt::Display for Receipt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut parts: Vec<_> = self.steps.iter().map(StepResult::to_string).collect();
+        let mut parts: Vec<_> = self
+            .steps
+            .iter()
+            .filter(|step| step.action != Verb::Find || !step.succeeded())
+            .map(StepResult::to_string)
+            .collect();
         if self.skipped > 0 {
             parts.push(format!("[{} later steps not run; nothing was undone]", self.skipped));
         }

@@ -15,7 +15,7 @@ use crate::{Error, Result};
 /// The longest that a step may wait.
 const LONGEST_WAIT_MS: u32 = 600_000;
 
-/// What a [`Step`] does: an action of the protocol, a navigation, or a wait.
+/// What a [`Step`] does: an action of the protocol, a navigation, a wait or a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -63,6 +63,8 @@ pub enum Verb {
     WaitGone,
     /// Waits until a download has ended, and none is running.
     WaitDownload,
+    /// Finds `text` or `role`. The matches take the place of the receipt's view of the page.
+    Find,
 }
 
 impl Verb {
@@ -108,7 +110,7 @@ pub struct Step {
     pub role: Option<String>,
     /// Text in the target's row or card.
     pub near: Option<String>,
-    /// What to write, or to wait for.
+    /// What to write, wait for or find.
     #[serde(default, deserialize_with = "text")]
     pub text: Option<String>,
     /// A key such as `Escape`, or a chord such as `Control+a`. Enter by default.
@@ -183,6 +185,11 @@ impl Step {
         Self { url: Some(url.into()), ..Self::new(Verb::Open) }
     }
 
+    /// [`Verb::Find`].
+    pub fn find(text: impl Into<String>) -> Self {
+        Self::new(Verb::Find).with_text(text)
+    }
+
     /// This step, with `text`.
     pub fn with_text(self, text: impl Into<String>) -> Self {
         Self { text: Some(text.into()), ..self }
@@ -229,6 +236,7 @@ impl Step {
             _ if self.near.is_some() && !is_described => "a name or a role beside near",
             Input | InputSubmit | Type if self.text.is_none() => "text",
             Wait | WaitGone if is_blank => "text",
+            Find if is_blank && self.role.is_none() => "text or a role",
             Select if self.value.is_some() == self.values.is_some() => "either value or values",
             Drag if self.to_id.is_some() == self.to_name.is_some() => "either toId or toName",
             Upload if self.files.is_none() => "files",

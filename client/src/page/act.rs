@@ -10,7 +10,7 @@ use crate::wire::{
     Action, ActionParams, ChangesParams, Code, Effect, EffectKind, Node, NodeId, PageContent,
     ReadParams,
 };
-use crate::{Delivery, Error, Line, Receipt, Result, Step, StepResult, Verb, View, uploads};
+use crate::{Delivery, Error, Find, Line, Receipt, Result, Step, StepResult, Verb, View, uploads};
 
 /// How long to wait for what an action started.
 const SETTLE_MS: u32 = 5_000;
@@ -35,10 +35,17 @@ impl Page {
         Step::check_batch(steps)?;
         let mut results = Vec::<StepResult>::new();
         let mut is_current = false;
+        let mut matches = Vec::new();
         for step in steps {
             let mut result = StepResult::new(step);
             let known = self.latest.clone();
-            let error = self.run(step, is_current, &mut result).await.err();
+            let error = match step.action {
+                Verb::Find => {
+                    self.search(step, &mut result).await.map(|lines| matches.extend(lines))
+                }
+                _ => self.run(step, is_current, &mut result).await,
+            }
+            .err();
             self.report_downloads(&mut result);
             result.finish(step, error);
             is_current = match (&known, &self.latest) {
@@ -52,9 +59,21 @@ impl Page {
             }
         }
         let failure = results.last().and_then(|result| result.error.as_ref());
-        let view = self.view_after(failure, is_current, budget).await;
+        let view = if !matches.is_empty() && results.iter().all(StepResult::succeeded) {
+            let lines = self.briefing().into_iter().chain(matches).collect();
+            self.show(lines, budget)
+        } else {
+            self.view_after(failure, is_current, budget).await
+        };
         let skipped = steps.len() - results.len();
         Ok(Receipt::new(results, skipped, view))
+    }
+
+    async fn search(&mut self, step: &Step, result: &mut StepResult) -> Result<Vec<Line>> {
+        let page = self.fetch().await?;
+        result.delivery = Delivery::Dispatched;
+        let find = Find { text: step.text.clone(), role: step.role.clone(), ..Find::default() };
+        Ok(find.lines(&self.censored(page).content))
     }
 
     async fn run(&mut self, step: &Step, is_current: bool, result: &mut StepResult) -> Result<()> {

@@ -182,17 +182,16 @@ impl Page {
         page
     }
 
-    /// `body` under the page's header and, the first time, the policy's words.
     fn whole(&mut self, page: &PageContent, body: Vec<Line>) -> Vec<Line> {
+        self.briefing().into_iter().chain([outline::header(page)]).chain(body).collect()
+    }
+
+    /// The policy's words, the first time.
+    fn briefing(&mut self) -> Option<Line> {
         let is_first = !std::mem::replace(&mut self.is_briefed, true);
-        let policy = self.policy();
-        let briefing = (is_first && !policy.behavior().is_empty()).then(|| {
-            Line::new(
-                0,
-                format!("[policy {}: {}]", quote(policy.name()), escape(policy.behavior())),
-            )
-        });
-        briefing.into_iter().chain([outline::header(page)]).chain(body).collect()
+        let (name, behavior) = (self.policy().name(), self.policy().behavior());
+        (is_first && !behavior.is_empty())
+            .then(|| Line::new(0, format!("[policy {}: {}]", quote(name), escape(behavior))))
     }
 
     /// What brings the agent up to date: the changes, or the whole of a new document.

@@ -120,13 +120,16 @@ impl Page {
         Ok((page.content.id, page.url.clone()))
     }
 
+    async fn probe(&self) -> Result<Value> {
+        self.session
+            .with_deadline(SUSPICION)
+            .send("Runtime.evaluate", json!({"expression": ""}))
+            .await
+    }
+
     /// Says whether there was one. With no script running, the command would end the next one.
     async fn stop_hung_script(&mut self) -> Result<bool> {
-        let probe = self
-            .session
-            .with_deadline(SUSPICION)
-            .send("Runtime.evaluate", json!({"expression": ""}));
-        match probe.await {
+        match self.probe().await {
             Err(Error::Timeout { .. }) if self.is_hung => {}
             Err(Error::Timeout { .. }) => _ = self.glance().await,
             _ => self.is_hung = false,
@@ -134,6 +137,8 @@ impl Page {
         let was_hung = std::mem::take(&mut self.is_hung);
         if was_hung {
             self.session.send("Runtime.terminateExecution", json!({})).await?;
+            // The host calls the page hung until what was queued behind the script has run.
+            _ = self.probe().await;
         }
         Ok(was_hung)
     }

@@ -3,44 +3,48 @@
 use ace_client::{Step, Target};
 use serde_json::json;
 
-use super::{GLANCE, Script};
-use crate::{Apps, assert_shows, id_of};
+use super::Script;
+use crate::{Apps, assert_shows};
 
-/// Opens a user's form from the list of a hundred.
-async fn open_user(apps: &Apps, user: &str) -> Script {
-    let (mut script, _) = Script::open(&apps.corpus()["admin-list"], GLANCE).await;
-    let row = script.find(user).await;
-    script.act([Step::click(id_of(&row, &format!(":{user}]")))]).await;
-    script
+fn open_list(apps: &Apps) -> Step {
+    Step::open(&apps.corpus()["admin-list"])
 }
 
-/// Changes the first name and the email address of user057.
+/// Changes two fields of one user among a hundred.
 pub async fn admin_edit(apps: &Apps) -> Vec<String> {
-    let mut script = open_user(apps, "user057").await;
+    let mut script = Script::start("Set the first name and email address of user057.").await;
+    script
+        .act([
+            open_list(apps),
+            Step::click("user057"),
+            Step::find("first name"),
+            Step::find("save"),
+        ])
+        .await;
     let steps = [
         Step::input("First name", "Renée"),
         Step::input("Email address", "renee@example.org"),
         Step::click("Save"),
+        Step::find("success"),
     ];
-    assert_shows(script.act_within(GLANCE, steps).await, &["was changed successfully"]);
+    assert_shows(script.act(steps).await, &["was changed successfully"]);
 
     let changed = apps.query("select username, first_name from auth_user where email like '%.org'");
     assert_eq!(changed, json!([["user057", "Renée"]]));
     script.answers
 }
 
-/// Deletes user071 and user072 with the list's bulk action.
+/// Uses the list's bulk action, and confirms it.
 pub async fn admin_bulk_action(apps: &Apps) -> Vec<String> {
-    let (mut script, _) = Script::open(&apps.corpus()["admin-list"], 2 * GLANCE).await;
+    let mut script = Script::start("Tick user071 and user072, and delete them.").await;
     let tick = |user| Step::click(Target::role("checkbox").near(user));
-    let steps = [
-        tick("user071"),
-        tick("user072"),
-        Step::select("Action", "Delete selected users"),
-        Step::click("Go"),
-    ];
-    assert_shows(script.act(steps).await, &["Users: 2"]);
-    let done = script.act_within(GLANCE, [Step::click("Yes, I’m sure")]).await;
+    script.act([open_list(apps), tick("user071"), tick("user072"), Step::find("delete")]).await;
+    let choose = Step::select("Action", "Delete selected users");
+    assert_shows(
+        script.act([choose, Step::click("Go"), Step::find("sure")]).await,
+        &["Are you sure"],
+    );
+    let done = script.act([Step::click("Yes, I’m sure"), Step::find("success")]).await;
     assert_shows(done, &["Successfully deleted 2 users"]);
 
     let left =
@@ -49,14 +53,20 @@ pub async fn admin_bulk_action(apps: &Apps) -> Vec<String> {
     script.answers
 }
 
-/// Tries to give user012 a name that is taken, reads the complaint, and gives it another.
+/// Meets the server's complaint about a field, and mends it.
 pub async fn admin_validation_error(apps: &Apps) -> Vec<String> {
-    let mut script = open_user(apps, "user012").await;
-    let refused = script.act([Step::input("Username", "user013"), Step::click("Save")]).await;
-    assert_shows(refused, &["A user with that username already exists."]);
-    let saved =
-        script.act_within(GLANCE, [Step::input("Username", "user013b"), Step::click("Save")]).await;
-    assert_shows(saved, &["was changed successfully"]);
+    let mut script =
+        Script::start("Rename user012 to user013 or, if that is taken, user013b.").await;
+    script
+        .act([open_list(apps), Step::click("user012"), Step::find("username"), Step::find("save")])
+        .await;
+    let rename =
+        |name, then| [Step::input("Username", name), Step::click("Save"), Step::find(then)];
+    assert_shows(
+        script.act(rename("user013", "username")).await,
+        &["that username already exists."],
+    );
+    assert_shows(script.act(rename("user013b", "success")).await, &["was changed successfully"]);
 
     assert_eq!(
         apps.query("select username from auth_user where first_name = 'First12'"),
@@ -65,11 +75,15 @@ pub async fn admin_validation_error(apps: &Apps) -> Vec<String> {
     script.answers
 }
 
-/// Deletes user088 from its form, through the confirmation page.
+/// Deletes a user from its form, through the confirmation page.
 pub async fn admin_delete(apps: &Apps) -> Vec<String> {
-    let mut script = open_user(apps, "user088").await;
-    assert_shows(script.act([Step::click("Delete")]).await, &["Are you sure", "user088"]);
-    let done = script.act_within(GLANCE, [Step::click("Yes, I’m sure")]).await;
+    let mut script = Script::start("Delete user088.").await;
+    script.act([open_list(apps), Step::click("user088"), Step::find("delete")]).await;
+    assert_shows(
+        script.act([Step::click("Delete"), Step::find("sure")]).await,
+        &["Are you sure", "user088"],
+    );
+    let done = script.act([Step::click("Yes, I’m sure"), Step::find("success")]).await;
     assert_shows(done, &["was deleted successfully"]);
 
     assert_eq!(

@@ -2,11 +2,15 @@
 
 use ace_client::Step;
 
-use super::{BUDGET, Script, between};
+use super::{Script, between};
 use crate::{Apps, id_of};
 
 async fn start(apps: &Apps, task: &str, seed: u32) -> (Script, String) {
-    Script::open(&apps.url(&format!("/miniwob/miniwob/{task}.html?seed={seed}")), BUDGET).await
+    let mut script = Script::start("Do what the page says.").await;
+    let page = script
+        .act([Step::open(apps.url(&format!("/miniwob/miniwob/{task}.html?seed={seed}")))])
+        .await;
+    (script, page)
 }
 
 async fn rewarded(script: Script) -> Vec<String> {
@@ -24,7 +28,9 @@ pub async fn miniwob_checkboxes(apps: &Apps, seed: u32) -> Vec<String> {
     let (mut script, page) = start(apps, "click-checkboxes-large", seed).await;
     let names = between(&page, "Select ", " and click Submit").split(", ");
     let ticks = names.map(|name| Step::click(id_of(&page, &format!("checkbox \"{name}\""))));
-    script.act(ticks.chain([Step::click("Submit")]).collect::<Vec<_>>()).await;
+    script
+        .act(ticks.chain([Step::click("Submit"), Step::find("last reward")]).collect::<Vec<_>>())
+        .await;
     rewarded(script).await
 }
 
@@ -34,10 +40,12 @@ pub async fn miniwob_forward_email(apps: &Apps, seed: u32) -> Vec<String> {
     let (mut script, page) = start(apps, "email-inbox-forward", seed).await;
     let (sender, recipient) =
         (between(&page, "email by ", " and"), between(&page, "email to ", "."));
-    let email = script.act([Step::click(id_of(&page, &format!("click \"{sender}")))]).await;
-    let form = script.act([Step::click(id_of(&email, "Forward"))]).await;
+    let email = script
+        .act([Step::click(id_of(&page, &format!("click \"{sender}"))), Step::find("forward")])
+        .await;
+    let form = script.act([Step::click(id_of(&email, "\"Forward"))]).await;
     let to = Step::input(id_of(&form, " textbox"), recipient);
-    script.act([to, Step::click(id_of(&form, "send"))]).await;
+    script.act([to, Step::click(id_of(&form, "send")), Step::find("last reward")]).await;
     rewarded(script).await
 }
 
@@ -50,6 +58,6 @@ pub async fn miniwob_tabs(apps: &Apps, seed: u32) -> Vec<String> {
             shown = script.act([Step::click(tab)]).await;
         }
     }
-    script.act([Step::click(id_of(&shown, &link))]).await;
+    script.act([Step::click(id_of(&shown, &link)), Step::find("last reward")]).await;
     rewarded(script).await
 }

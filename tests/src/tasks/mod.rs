@@ -1,14 +1,14 @@
 //! Scripts of whole tasks on real applications, each checked by the application's own state.
 //!
 //! They are scripts, not model runs. A script has only the calls of the MCP server, and may aim
-//! only at ids and names that an earlier answer showed it. Each gives back those answers, so that
-//! a benchmark can count calls and tokens.
+//! only at ids and names that its task or an earlier answer gave it. Each gives back those
+//! answers, so that a benchmark can count calls and tokens.
 
 mod admin;
 mod miniwob;
 mod widgets;
 
-use ace_client::{Find, Options, Step};
+use ace_client::{Options, Step, Target, Verb};
 
 pub use admin::{admin_bulk_action, admin_delete, admin_edit, admin_validation_error};
 pub use miniwob::{miniwob_checkboxes, miniwob_forward_email, miniwob_tabs};
@@ -18,52 +18,41 @@ use crate::{Agent, Site, assert_shows};
 
 /// The MCP server's default for a receipt.
 const BUDGET: usize = 2_000;
-/// For a page of which only the top is wanted.
-const GLANCE: usize = 350;
 
 struct Script {
     agent: Agent,
+    /// The task, as a user would put it.
+    task: &'static str,
     answers: Vec<String>,
 }
 
 impl Script {
-    async fn open(url: &str, budget: usize) -> (Self, String) {
+    async fn start(task: &'static str) -> Self {
         let agent = Agent::start(Site::start().await, Options::default()).await;
-        let mut script = Self { agent, answers: Vec::new() };
-        let page = script.act_within(budget, [Step::open(url)]).await;
-        (script, page)
+        Self { agent, task, answers: Vec::new() }
     }
 
     async fn act(&mut self, steps: impl AsRef<[Step]>) -> String {
-        self.act_within(BUDGET, steps).await
-    }
-
-    async fn act_within(&mut self, budget: usize, steps: impl AsRef<[Step]>) -> String {
-        let seen = self.answers.join("\n");
+        let seen = format!("{}\n{}", self.task, self.answers.join("\n"));
         for step in steps.as_ref() {
             let id = step.id.map(|id| format!("[{id}"));
-            assert_shows(
-                &seen,
-                &id.iter().chain(&step.name).map(String::as_str).collect::<Vec<_>>(),
-            );
+            let aims = id.iter().chain(&step.name).chain(&step.near);
+            assert_shows(&seen, &aims.map(String::as_str).collect::<Vec<_>>());
         }
-        let receipt = self.agent.batch(steps.as_ref(), Some(budget)).await.unwrap();
+        let receipt = self.agent.batch(steps.as_ref(), Some(BUDGET)).await.unwrap();
         assert!(receipt.ok, "{seen}\n{receipt}");
-        self.keep(receipt.to_string())
+        println!("{receipt}\n");
+        self.answers.push(receipt.to_string());
+        receipt.to_string()
     }
+}
 
-    async fn find(&mut self, text: &str) -> String {
-        let mut find = Find::text(text);
-        find.budget = Some(BUDGET);
-        let found = self.agent.find(&find).await.unwrap();
-        self.keep(found.to_string())
-    }
+fn find_role(role: &str) -> Step {
+    Step::on(Verb::Find, Target::role(role))
+}
 
-    fn keep(&mut self, answer: String) -> String {
-        println!("{answer}\n");
-        self.answers.push(answer.clone());
-        answer
-    }
+fn wait(text: &str) -> Step {
+    Step::new(Verb::Wait).with_text(text)
 }
 
 /// The text from after `start` up to `end`.

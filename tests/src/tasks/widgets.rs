@@ -3,12 +3,15 @@
 use ace_client::{Step, Target, Verb};
 use serde_json::json;
 
-use super::{BUDGET, Script, between};
+use super::{Script, between, find_role, wait};
 use crate::{Apps, assert_shows, id_of};
 
 /// Adds an item, renames one, and completes and clears another.
 pub async fn todomvc(apps: &Apps) -> Vec<String> {
-    let (mut script, _) = Script::open(&apps.corpus()["todomvc"], BUDGET).await;
+    let mut script = Script::start("Add an item, rename Buy milk, and clear Book a table.").await;
+    script
+        .act([Step::open(&apps.corpus()["todomvc"]), wait("Buy milk"), find_role("textbox")])
+        .await;
     let editing = script
         .act([
             Step::on(Verb::InputSubmit, "What needs to be done?").with_text("Feed the cat"),
@@ -37,7 +40,8 @@ pub async fn todomvc(apps: &Apps) -> Vec<String> {
 
 /// Fills a form of web components, and confirms it in a dialog.
 pub async fn shoelace_form(apps: &Apps) -> Vec<String> {
-    let (mut script, _) = Script::open(&apps.corpus()["web-components"], BUDGET).await;
+    let mut script = Script::start("Order steel for a company, by express.").await;
+    script.act([Step::open(&apps.corpus()["web-components"]), wait("company")]).await;
     script
         .act([
             Step::input("Company", "Sample Works"),
@@ -47,7 +51,10 @@ pub async fn shoelace_form(apps: &Apps) -> Vec<String> {
             Step::click("Order"),
         ])
         .await;
-    assert_shows(script.act([Step::click("Place order")]).await, &["Order 1 is placed."]);
+    assert_shows(
+        script.act([Step::click("Place order"), Step::find("is placed")]).await,
+        &["Order 1 is placed."],
+    );
 
     let order = json!({"company": "Sample Works", "email": "buyer@example.com", "material": "ss", "express": "on"});
     assert_eq!(script.agent.eval("orders").await, json!([order]));
@@ -56,13 +63,15 @@ pub async fn shoelace_form(apps: &Apps) -> Vec<String> {
 
 /// Sets the quantity of SKU-0800, the 800th of a thousand rows, of which some 25 are rendered.
 pub async fn grid_far_row(apps: &Apps) -> Vec<String> {
-    let (mut script, page) = Script::open(&apps.corpus()["virtual-grid"], BUDGET).await;
+    let mut script = Script::start("Set the quantity of SKU-0800, of 1000, to 777.").await;
+    let open = Step::open(&apps.corpus()["virtual-grid"]);
+    let page = script.act([open, wait("SKU-"), find_role("grid"), Step::find("quantity")]).await;
     let mut scroll = Step::on(Verb::Scroll, id_of(&page, " scroll=0/"));
     let extent: f64 = between(&page, " scroll=0/", "]").split(' ').next().unwrap().parse().unwrap();
     scroll.delta_y = Some(extent * 0.8);
-    let rows = script.act([scroll, Step::new(Verb::Wait).with_text("SKU-0800")]).await;
+    let rows = script.act([scroll, wait("SKU-0800"), Step::find("SKU-0800")]).await;
 
-    let quantity = between(&rows, "SKU-0800", "\n").split('|').nth(3).unwrap();
+    let quantity = rows.lines().last().unwrap().split('|').nth(3).unwrap();
     let editing = script.act([Step::on(Verb::DoubleClick, id_of(quantity, "]"))]).await;
     let editor = id_of(&editing, " spinbutton");
     script.act([Step::on(Verb::InputSubmit, editor).with_text("777")]).await;
