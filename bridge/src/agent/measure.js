@@ -93,7 +93,7 @@ function measureBox(element, pseudo, wishes, answer) {
   }
   if (wishes & ITEMS && !pseudo) found.reordered = isReordered(element, style);
   if (wishes & INK) found.inkless = isInkless(element, style);
-  if (wishes & IMAGE) found.image = style.content.slice(0, 2000).toWellFormed();
+  if (wishes & IMAGE && style.content.includes('url(')) found.image = style.content.slice(0, 2000).toWellFormed();
   return found;
 }
 

@@ -178,8 +178,14 @@ fn wishes(dom: &Dom) -> Vec<u8> {
         }
         let Some(style) = style else { continue };
         let has_inside = dom.shows_children(node) || dom.is(node, "textarea");
-        let is_picture =
-            dom.is_pseudo(node) && dom.boxes(node).skip(1).any(|row| dom.box_text(row).is_empty());
+        let is_picture = if dom.is_pseudo(node) {
+            dom.boxes(node).skip(1).any(|row| dom.box_text(row).is_empty())
+        } else {
+            // `content` may have replaced an empty element. Only HTML names are in upper case.
+            !has_inside
+                && dom.name(node).starts_with(char::is_uppercase)
+                && dom.boxes(node).any(|row| !dom.box_bounds(row).is_empty())
+        };
         wishes[node] |= [
             (EFFECTS, parent == 0 || style.is_out_of_flow() || dom.is_stacking_context(node)),
             (PORT, style.may_clip() && has_inside && !style.is_plain_inline()),

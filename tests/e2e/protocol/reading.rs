@@ -195,3 +195,13 @@ async fn a_page_with_listeners_survives_reads_and_garbage_collection() {
         assert_eq!(names(&tab).await.len(), 2000);
     }
 }
+
+#[tokio::test]
+async fn an_icon_drawn_by_content_is_named_after_its_file() {
+    let tab = Tab::blank().await;
+    let picture = "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>";
+    tab.site.file("/delete.svg", "image/svg+xml", picture);
+    let page = "<span style='content: url(delete.svg); cursor: pointer'></span>";
+    tab.goto(&tab.site.page("/", page)).await;
+    assert_eq!(names(&tab).await, ["delete"]);
+}
