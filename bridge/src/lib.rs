@@ -23,9 +23,6 @@ mod tabs;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-#[cfg(feature = "fuzz")]
-#[doc(hidden)]
-pub use gather::fuzz_gather;
 pub use host::{Error, Host, HostKind};
 
 /// A panic in one client's command must not lock the others out.

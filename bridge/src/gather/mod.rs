@@ -218,15 +218,3 @@ pub(crate) fn chooser_scene(Chooser { key, takes_several }: Chooser) -> Scene {
     }
     Scene::new(facts)
 }
-
-/// Makes a tree of a snapshot, the agent's answer and its marked nodes, given as a JSON array.
-#[cfg(feature = "fuzz")]
-pub fn fuzz_gather(json: &[u8]) -> Option<()> {
-    let (snapshot, answer, marked): (Snapshot, measure::Answer, _) =
-        serde_json::from_slice(json).ok()?;
-    let dom = Dom::new(snapshot.documents.first()?, &snapshot.strings)?;
-    let measures = answer.into_measures(&measure::paths(&dom).0, marked);
-    let facts = facts::Builder::new(&dom, &measures, &mut HashSet::new(), true).build();
-    ace_core::tree::FrameTree::of(&Scene::new(facts), &Default::default());
-    Some(())
-}
