@@ -17,6 +17,7 @@ impl Semantics<'_> {
             || role.is(Traits::CONTROL)
             || field.is_some()
             || in_control
+            || self.fills_control(node)
             || is_page(node)
             || scene.tag(node).starts_with("::")
         {
@@ -49,6 +50,15 @@ impl Semantics<'_> {
             || !content.has_structure
                 && content.blocks <= TILE_BLOCKS
                 && !self.is_application_root(node)
+    }
+
+    /// It is the face of the control around it, as in a web component's shadow tree.
+    fn fills_control(&self, node: usize) -> bool {
+        let parent = self.scene.parent(node);
+        let [own, around] = [node, parent].map(|node| self.scene.record(node).bounds);
+        self.role(parent).is(Traits::CLICK)
+            && own.width() >= around.width() - 1.0
+            && own.height() >= around.height() - 1.0
     }
 
     /// Prose that fills the viewport, or several blocks of it across the whole page.
