@@ -224,7 +224,7 @@ impl fmt::Display for StepResult {
         };
         write!(f, "{status} {}", self.action)?;
         match self.id {
-            _ if !self.label.is_empty() => write!(f, " {}", quote(&clip(&self.label, 40)))?,
+            _ if !self.label.is_empty() => write!(f, " {}", quote(&clip(&self.label, 60)))?,
             Some(id) => write!(f, " {id}")?,
             None => {}
         }

@@ -75,6 +75,7 @@ async fn an_autocomplete_is_typed_into_first() {
 async fn shoelace_takes_a_value_or_a_text() {
     let (apps, mut agent) = (Apps::start(), Agent::with("").await);
     agent.must(Step::open(apps.url("/pages/shoelace.html"))).await;
+    agent.must(Step::new(Verb::Wait).with_text("Material")).await;
     let state = "(({value, open}) => [value, open])(document.querySelector('sl-select'))";
     for (choice, value) in [("Copper", "cu"), ("ss", "ss")] {
         choose(&mut agent, Step::select("Material", choice)).await;

@@ -17,11 +17,15 @@ pub async fn todomvc(apps: &Apps) -> Vec<String> {
             Step::on(Verb::InputSubmit, "What needs to be done?").with_text("Feed the cat"),
             Step::click(Target::role("checkbox").near("Book a table")),
             Step::on(Verb::DoubleClick, "Buy milk"),
+            Step::find("milk"),
+            Step::find("clear"),
         ])
         .await;
     let rename =
         Step::on(Verb::InputSubmit, id_of(&editing, r#"="Buy milk""#)).with_text("Buy oat milk");
-    script.act([rename, Step::click(id_of(&editing, "Clear completed"))]).await;
+    script
+        .act([rename, Step::click(id_of(&editing, "Clear completed")), Step::find("oat milk")])
+        .await;
 
     let stored =
         script.agent.eval("JSON.parse(localStorage['react-todos']).map(todo => todo.title)").await;
@@ -72,9 +76,13 @@ pub async fn grid_far_row(apps: &Apps) -> Vec<String> {
     let rows = script.act([scroll, wait("SKU-0800"), Step::find("SKU-0800")]).await;
 
     let quantity = rows.lines().last().unwrap().split('|').nth(3).unwrap();
-    let editing = script.act([Step::on(Verb::DoubleClick, id_of(quantity, "]"))]).await;
+    let editing = script
+        .act([Step::on(Verb::DoubleClick, id_of(quantity, "]")), Step::find("SKU-0800")])
+        .await;
     let editor = id_of(&editing, " spinbutton");
-    script.act([Step::on(Verb::InputSubmit, editor).with_text("777")]).await;
+    script
+        .act([Step::on(Verb::InputSubmit, editor).with_text("777"), Step::find("SKU-0800")])
+        .await;
 
     let changed =
         script.agent.eval("rows.filter(row => row.quantity == 777).map(row => row.code)").await;
