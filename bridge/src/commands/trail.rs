@@ -25,9 +25,6 @@ const COMPARISON_PAUSE: Duration = Duration::from_millis(80);
 const TIMER_SLACK_MS: f64 = 50.0;
 /// How long a download that the page has asked for may take to begin.
 const DOWNLOAD_MS: f64 = 5_000.0;
-/// Nothing announces a download through a link that is not in the document. A click that seems
-/// to have done nothing is given this long, as if it had set a timer.
-const UNANNOUNCED_MS: f64 = 200.0;
 
 pub(crate) struct Trail {
     frames: Vec<Watched>,
@@ -167,8 +164,7 @@ impl Trail {
             since_cause_ms,
             since_change_ms: since_cause_ms,
         };
-        let mut may_have_timer = self.action == Action::Click && since_cause_ms < UNANNOUNCED_MS;
-        let mut has_news = false;
+        let (mut may_have_timer, mut has_news) = (false, false);
         for (frame, log) in self.frames.iter_mut().zip(logs) {
             let Some(log) = log else {
                 has_news |= !std::mem::replace(&mut frame.is_gone, true);

@@ -79,7 +79,7 @@ async fn a_change_by_style_alone_counts() {
 async fn navigations_windows_and_downloads_carry_their_fields() {
     let tab = Tab::with(
         r#"<a href=#part>Part</a> <button onclick="window.open('/slow?body=Popup')">Open</button>
-        <button onclick="Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob(['a'])), download: 'a.txt'}).click()">Export</button>
+        <button onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['a'])), download: 'a.txt'}).click()">Export</button>
         <a href="/status?code=204">Nowhere</a><form action=/redirect><input type=hidden name=to value="/slow?ms=300&body=Done"><button>Send</button></form>"#,
     )
     .await;
