@@ -8,6 +8,6 @@ globalThis[AGENT] = {
   document,
   begin, measure, activity, listen,
   arm, dispatched, progress, noise,
-  boxes, hits, isHovered, throughFrame, scrollTo, scrollBy, drawn,
+  boxes, hits, isHovered, throughFrame, toScreen, scrollTo, scrollBy, drawn,
   focus, selectAll, wasCancelled, caretToEnd, commit, beginPick, endPick,
 };

@@ -92,6 +92,15 @@ function throughFrame(points, owner) {
   });
 }
 
+// Input is in the coordinates of what a pinch zoom shows; null for a point outside that.
+function toScreen(points) {
+  const { offsetLeft, offsetTop, width, height } = visualViewport;
+  return points.map((point) => {
+    const [x, y] = point ? [point[0] - offsetLeft, point[1] - offsetTop] : [];
+    return x >= 0 && x < width && y >= 0 && y < height ? [x, y] : null;
+  });
+}
+
 function scrollTo(block, node) {
   let element = node;
   while (element && !(element instanceof Element && invoke(element, 'getClientRects').length)) element = flatParent(element);

@@ -149,6 +149,10 @@ impl<'a> Aimer<'a> {
             )
             .await?;
         }
+        if mapped.iter().any(Option::is_some) {
+            mapped = ask(&frame.document.agent, "toScreen", vec![Argument::Value(json!(mapped))])
+                .await?;
+        }
         Ok(points
             .iter()
             .zip(mapped)

@@ -164,12 +164,11 @@ async fn documents_that_are_not_html_are_read() {
 #[tokio::test]
 async fn closing_a_tab_ends_a_read_that_is_waiting() {
     let tab = Tab::blank().await;
-    tab.session
-        .send("Page.navigate", json!({"url": tab.site.page("/", "<img src=/hang>")}))
-        .await
-        .unwrap();
+    drop(tab.session.send("Page.navigate", json!({"url": tab.site.url("/hang")})));
+    eventually("the request", async || (tab.site.hits("/hang") > 0).then_some(())).await;
     let waiting = tab.session.send("Ace.getAIPageContent", json!({"waitForReadyMs": 60_000}));
     tab.browser.send("Target.closeTarget", json!({"targetId": tab.target_id})).await.unwrap();
-    assert!(!waiting.await.is_ok_and(|page| page["ready"] == true));
+    // Closing ends the navigation too, so any answer is right. A deadline that runs out is not.
+    assert!(!matches!(waiting.await, Err(ace_client::Error::Timeout { .. })));
     assert!(tab.browser.send("Browser.getVersion", json!({})).await.is_ok());
 }
