@@ -82,7 +82,7 @@ String FileNames(const HTMLInputElement& input) {
   return names.ToString();
 }
 
-// The picture that makes an empty element an icon.
+// The picture that may make an element an icon.
 String ImageAddress(const ComputedStyle& style) {
   const StyleImage* image = style.BackgroundLayers().GetImage();
   if (const auto* content =
@@ -232,7 +232,8 @@ class SceneBuilder {
     AddAttributes(element);
     if (element.IsFormControlElement()) {
       AddValue(To<HTMLFormControlElement>(element), record);
-    } else if (object && !element.HasChildren()) {
+    }
+    if (object) {
       AddOwnAttribute(":image", ImageAddress(object->StyleRef()));
     }
     return index;

@@ -55,7 +55,12 @@ impl Semantics<'_> {
     }
 
     pub fn scroll(&self, element: usize) -> Option<Scroll> {
-        let reach = self.scene.port(element).filter(|_| self.field(element).is_none())?.reach;
+        // A bare scrollbar, which some grids keep in step with their rows, shows nothing itself.
+        let reach = self
+            .scene
+            .port(element)
+            .filter(|port| self.field(element).is_none() && !port.rect.is_empty())?
+            .reach;
         let axis = |back: f32, on: f32| {
             if back + on < LEAST_SCROLL {
                 (0, 0)
