@@ -232,9 +232,20 @@ fn command(executable: &Path, profile: &Path, options: &LaunchOptions) -> Comman
     if rustix::process::geteuid().is_root() {
         command.arg("--no-sandbox");
     }
+    // Chromium 150 would tell pages that the language is "en-US@posix", on which `Intl` throws.
+    if cfg!(target_os = "linux") && has_posix_locale() {
+        command.arg("--accept-lang=en-US");
+    }
     command.args(&options.args).arg("about:blank");
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
     command
+}
+
+fn has_posix_locale() -> bool {
+    let mut settings =
+        ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().filter_map(|name| std::env::var(name).ok());
+    let locale = settings.find(|locale| !locale.is_empty());
+    locale.is_none_or(|locale| matches!(locale.split('.').next(), Some("C" | "POSIX")))
 }
 
 /// Reads up to the line that names the endpoint, and keeps the last of the others in `said`.

@@ -205,3 +205,9 @@ async fn an_icon_drawn_by_content_is_named_after_its_file() {
     tab.goto(&tab.site.page("/", page)).await;
     assert_eq!(names(&tab).await, ["delete"]);
 }
+
+#[tokio::test]
+async fn a_browser_that_is_launched_has_a_valid_language() {
+    let tab = Tab::on(ace_tests::TestHost::launch(&Default::default()).await).await;
+    assert!(tab.eval("new Intl.Locale(navigator.language).language").await.is_string());
+}
