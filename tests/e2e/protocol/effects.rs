@@ -59,6 +59,9 @@ async fn a_feed_and_a_poll_are_not_the_actions_doing() {
         </script>"#,
     )
     .await;
+    // The bridge knows them only by their history.
+    let have_run = async || (tab.site.hits("/slow") >= 4).then_some(());
+    ace_tests::eventually("the feed and the poll to run", have_run).await;
     let idle = click(&tab, "Idle").await;
     assert_eq!(idle.effect("no_op")["pageState"], "settled");
     assert_eq!(click(&tab, "Post").await.effect("same_page_mutation")["added"], json!(["Mine"]));
