@@ -112,15 +112,23 @@ function countCallbacks() {
   cancelAnimationFrame(ids.frame);
   const earlier = log.ids ?? ids;
   log.ids = ids;
-  if (ids.timer - earlier.timer > 1) log.timerSetAt = performance.now();
-  return ids.timer - earlier.timer > 1 || ids.frame - earlier.frame > 1;
+  const hasTimer = ids.timer - earlier.timer > 1;
+  if (hasTimer) awaitShortTimers(log);
+  return hasTimer || ids.frame - earlier.frame > 1;
+}
+
+// Timers fire in order, so once this one has, so have the page's short ones, however late.
+function awaitShortTimers(own) {
+  clearTimeout(own.lastTimer);
+  own.timerSetAt = performance.now();
+  own.ids.timer = own.lastTimer = setTimeout(() => (own.timerSetAt = undefined), own.shortTimer);
 }
 
 // An action is about to begin. Changes later than `aftermath` count towards a rhythm again.
-function arm(aftermath) {
+function arm(aftermath, shortTimer) {
   flushChanges();
   const animations = new WeakSet(allRoots().flatMap((root) => root.getAnimations()));
-  log = { aftermath, animations, startedAt: performance.now(), entries: new Map(), touched: { nodes: new Set() }, downloads: 0 };
+  log = { aftermath, shortTimer, animations, startedAt: performance.now(), entries: new Map(), touched: { nodes: new Set() }, downloads: 0 };
   [log.early, sinceSnapshot] = [[...sinceSnapshot ?? []], undefined];
   countCallbacks();
 }

@@ -11,6 +11,7 @@ pub(super) struct Log {
     pub started_at: f64,
     /// By input, or by scrolling.
     pub changed_at: f64,
+    /// Absent once any short timer that the page has set must have fired.
     pub timer_set_at: Option<f64>,
     /// The input's handlers set a timer or asked for a frame.
     pub has_scheduled: bool,

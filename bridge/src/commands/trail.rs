@@ -21,8 +21,6 @@ use crate::tab::{Document, Interruption, Tab, promptly};
 
 /// While the page keeps changing, it is compared this often, so that a toast is seen before it goes.
 const COMPARISON_PAUSE: Duration = Duration::from_millis(80);
-/// A timer fires a little after it is due.
-const TIMER_SLACK_MS: f64 = 50.0;
 /// How long a download that the page has asked for may take to begin.
 const DOWNLOAD_MS: f64 = 5_000.0;
 
@@ -110,10 +108,12 @@ impl Trail {
     pub(super) fn arm(&self) {
         for frame in &self.frames {
             drop(
-                frame
-                    .document
-                    .agent
-                    .call::<()>("arm", vec![Argument::Value(effects::AFTERMATH_MS.into())]),
+                frame.document.agent.call::<()>(
+                    "arm",
+                    [effects::AFTERMATH_MS, limits::SHORT_TIMER_MS]
+                        .map(|ms| Argument::Value(ms.into()))
+                        .into(),
+                ),
             );
         }
     }
@@ -188,10 +188,9 @@ impl Trail {
             progress.since_change_ms = progress.since_change_ms.min(log.now - changed_at);
             progress.is_drawing |= log.is_drawing || is_animating;
             progress.is_pending |= log.downloads > downloads && since_cause_ms < DOWNLOAD_MS;
-            may_have_timer |= log.timer_set_at.map(|set_at| log.now - set_at).is_some_and(|age| {
-                age < limits::SHORT_TIMER_MS + TIMER_SLACK_MS
-                    && effects::awaits(0.0, since_cause_ms - age)
-            });
+            may_have_timer |= log
+                .timer_set_at
+                .is_some_and(|set_at| effects::awaits(0.0, since_cause_ms - (log.now - set_at)));
         }
 
         let is_quiet = progress.is_settled();

@@ -68,6 +68,16 @@ async fn a_feed_and_a_poll_are_not_the_actions_doing() {
 }
 
 #[tokio::test]
+async fn a_short_timer_is_awaited_however_late_it_fires() {
+    let tab = Tab::with(
+        "<button onclick='setTimeout(stall, 30); setTimeout(stall, 60); setTimeout(() => this.textContent = `Done`, 200)'>Go</button>
+        <script>function stall() { for (const end = Date.now() + 600; Date.now() < end;); }</script>",
+    )
+    .await;
+    assert_eq!(click(&tab, "Go").await.effect("same_page_mutation")["added"], json!(["Done"]));
+}
+
+#[tokio::test]
 async fn a_change_by_style_alone_counts() {
     let tab = Tab::with(
         "<style>p { visibility: hidden; transition: visibility 0s .2s } button:hover + p { visibility: visible }</style>
