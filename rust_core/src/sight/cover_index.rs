@@ -1,5 +1,6 @@
 //! A bounding-box tree over the covers of one space, so that occlusion is not all pairs.
 
+use super::cover_grid::CoverGrid;
 use crate::scene::Rect;
 
 const LEAF_SIZE: usize = 8;
@@ -26,15 +27,21 @@ struct Branch {
 pub struct CoverIndex {
     covers: Vec<Cover>,
     branches: Vec<Branch>,
+    pub grid: CoverGrid,
 }
 
 impl CoverIndex {
     pub fn new(mut covers: Vec<Cover>) -> Self {
-        let mut branches = Vec::new();
+        let (grid, mut branches) = (CoverGrid::new(&covers), Vec::new());
         if !covers.is_empty() {
             build(&mut covers, 0, &mut branches);
         }
-        Self { covers, branches }
+        Self { covers, branches, grid }
+    }
+
+    /// Whether any cover is painted after `order`.
+    pub fn has_later(&self, order: Order) -> bool {
+        self.branches.first().is_some_and(|all| all.latest > order)
     }
 
     /// A cover that holds all of `rect`, is painted after `order`, and `counts`.

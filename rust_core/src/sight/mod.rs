@@ -1,5 +1,6 @@
 //! What a person could see: visibility, then scroll reach, then occlusion.
 
+mod cover_grid;
 mod cover_index;
 mod occlusion;
 mod reach;

@@ -123,8 +123,12 @@ impl Proof<'_> {
                 && scene.subtree(paintings[cover].veil as usize).contains(&node)
                 && scene.subtree(paintings[node].mover as usize).contains(&cover)
         };
+        let (whole, space) = (layout.reachable(scene, node), layout.space(node));
+        if covers[space].has_later(order) && covers[space].grid.hides(whole, order, &counts) {
+            return true;
+        }
         pieces.clear();
-        pieces.push((layout.reachable(scene, node), layout.space(node)));
+        pieces.push((whole, space));
         for _ in 0..MOST_PIECES {
             let Some((piece, space)) = pieces.pop() else { return true };
             let (x, y) = (piece.left + piece.width() / 2.0, piece.top + piece.height() / 2.0);

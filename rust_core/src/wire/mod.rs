@@ -13,6 +13,7 @@ pub use effect::{ActionChanges, ChangesParams, Download, Effect, EffectKind, Pag
 /// Names a node of a page. It is stable for the element's life and never reused.
 pub type NodeId = u32;
 
+#[inline]
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
