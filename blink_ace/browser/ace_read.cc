@@ -15,6 +15,14 @@ namespace {
 // A document may be replaced while it is read, and the next one as well.
 constexpr int kMostAttempts = 3;
 
+// Most reads are of such a page, and need not ask whether it is ready first.
+bool HasBeenReady(RenderFrameHostImpl* root) {
+  AceDocument* top = root ? AceDocument::GetForCurrentDocument(root) : nullptr;
+  return top && !root->frame_tree_node()->HasNavigation() &&
+         ace::IsReady(top->readiness(), top->number(), /*reopenings=*/0,
+                      *ace::NewFrames());
+}
+
 }  // namespace
 
 AceRead::AceRead(AceSession& session, ace::Params params)
@@ -23,7 +31,7 @@ AceRead::AceRead(AceSession& session, ace::Params params)
 AceRead::~AceRead() = default;
 
 void AceRead::Start() {
-  if (!MayWait()) {
+  if (!MayWait() || (attempts_ == 0 && HasBeenReady(session().root()))) {
     ReadFrames();
   } else if (!ReplyWithoutRenderer()) {
     session().AskIfReady(
@@ -105,6 +113,9 @@ void AceRead::DidReadFrames(
     }
   }
   const bool ready = session().IsReady(statuses);
+  if (!ready && attempts_ == 1 && MayWait()) {
+    return Start();
+  }
   Reply(session().page().model().Content(
       *frames, params(), ace::Bytes(session().Url()),
       ace::Bytes(answers[0].answer.value()->title), ready));
