@@ -1,7 +1,7 @@
 // The flat tree, and safe access to its nodes.
 
 // A form's fields shadow its properties, even in an isolated world.
-const read = (node, name) => Reflect.get(Object.getPrototypeOf(node), name, node);
+const read = (node, name) => (Object.hasOwn(node, name) ? Reflect.get(Object.getPrototypeOf(node), name, node) : node[name]);
 const invoke = (node, name, ...values) => read(node, name).apply(node, values);
 
 // Holds nodes without keeping them alive.

@@ -1,6 +1,6 @@
 // What a DOM snapshot lacks. gather/measure.rs asks the questions and names the answers.
 
-const [EFFECTS, PORT, BACKGROUND, ITEMS, INK, IMAGE, SCOPE] = [1, 2, 4, 8, 16, 32, 64];
+const [EFFECTS, PORT, BACKGROUND, ITEMS, INK, IMAGE, SCOPE, CLIP] = [1, 2, 4, 8, 16, 32, 64, 128];
 const MOST_ANIMATED = 1000;
 
 // Elements with `content-visibility: auto` that have been met off screen.
@@ -68,20 +68,21 @@ function isInkless(element, style) {
 
 function measureBox(element, pseudo, wishes, answer) {
   const style = getComputedStyle(element, pseudo);
-  const { containsPaint, ...found } = wishes & EFFECTS ? effectsOf(style) : {};
+  const found = wishes & EFFECTS ? effectsOf(style) : {};
+  const { containsPaint } = found;
   const size = () => (found.size ??= pseudo ? [style.width, style.height].map((side) => parseFloat(side) || 0) : ownSize(element));
   if (wishes & EFFECTS) {
     found.topLayer = style.overlay === 'auto';
-    found.hidesContent = style.contentVisibility === 'hidden';
-    found.defersContent = !pseudo && style.contentVisibility === 'auto' && defersContent(element);
+    found.hidesContent = containsPaint && style.contentVisibility === 'hidden';
+    found.defersContent = containsPaint && !pseudo && style.contentVisibility === 'auto' && defersContent(element);
     if (found.defersContent && deferring.add(element)) answer.foundDeferred = true;
-    if (isSet(style.clipPath) || style.clip !== 'auto') found.clip = clipInsets(style, size());
-    if (isSet(style.maskImage)) found.image = style.maskImage.slice(0, 2000).toWellFormed();
+    if (found.veiled && isSet(style.maskImage)) found.image = style.maskImage.slice(0, 2000).toWellFormed();
     if (!pseudo && element === document.documentElement) {
       found.width = element.getBoundingClientRect().width;
       found.containsFixed &&= !isSet(style.filter);
     }
   }
+  if (wishes & CLIP && (isSet(style.clipPath) || style.clip !== 'auto')) found.clip = clipInsets(style, size());
   const isViewport = element === answer.overflowSource || element === document.documentElement;
   if ((wishes & PORT || containsPaint) && !pseudo && !isViewport && !found.defersContent && element instanceof HTMLElement) {
     found.port = portOf(element, style, size(), containsPaint);
@@ -144,8 +145,9 @@ function measure([paths, since, givenSteps, isLast], ...givenElements) {
       if (!scopes.has(root)) scopes.set(root, scopes.size + 1);
       found.scope = scopes.get(root);
     }
-    const telling = Object.entries(found).filter(([, value]) => value);
-    if (telling.length) measures.push([step, Object.fromEntries(telling)]);
+    let telling;
+    for (const name in found) if (found[name]) (telling ??= {})[name] = found[name];
+    if (telling) measures.push([step, telling]);
   });
   const marks = findMarks();
   return [{ viewport: viewport(), measures, marks: [...marks.values()], foundDeferred: answer.foundDeferred }, ...marks.keys()];

@@ -84,6 +84,15 @@ impl<'a> Dom<'a> {
         self.name(node).starts_with("::")
     }
 
+    /// Whether it is a part of an SVG drawing that has no CSS box, and so can neither cover nor scroll.
+    pub fn is_shape(&self, node: usize) -> bool {
+        const SHAPES: [&str; 10] = [
+            "g", "path", "line", "rect", "circle", "ellipse", "polygon", "polyline", "text", "use",
+        ];
+        let is_svg = |node| SHAPES.contains(&self.name(node));
+        is_svg(node) && (is_svg(self.parent(node)) || self.name(self.parent(node)) == "svg")
+    }
+
     /// `open` or `closed`, for a node in a shadow tree.
     pub fn shadow_mode(&self, node: usize) -> &'a str {
         self.document.nodes.shadow_root_type.get(node).map_or("", |mode| self.strings.get(mode))

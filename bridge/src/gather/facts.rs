@@ -224,7 +224,8 @@ impl<'a> Builder<'a> {
         if let (Some(style), Some(row)) = (style, dom.first_box(node)) {
             record.bounds = self.bounds(row);
             record.flags |= Flag::Rendered.repr | style.inherited_flags() | style.element_flags();
-            record.flags |= measure.flags() | flags([(Flag::Atomic, context.is_item)]);
+            record.flags |= measure.flags()
+                | flags([(Flag::Atomic, context.is_item), (Flag::Veiled, dom.is_shape(node))]);
             record.flags &= !flags([(Flag::Transparent, mark.fading)]);
         } else if dom.shows_children(node) && !context.is_skipped {
             // Without a box it has no style here, but what it holds has inherited it.
@@ -233,7 +234,12 @@ impl<'a> Builder<'a> {
         }
         self.add_value(node, mark, &mut record);
         let index = self.add(record);
-        self.add_attributes(node, style.map_or("", |style| style.background_image), measure, mark);
+        self.add_attributes(
+            node,
+            style.map_or("", |style| style.background_image()),
+            measure,
+            mark,
+        );
         if let Some(style) = style {
             self.geometry.add_shapes(
                 &mut self.facts,

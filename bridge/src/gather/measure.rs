@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use ace_core::scene::Key;
+use ace_core::scene::{Key, Rect};
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -26,6 +26,7 @@ const ITEMS: u8 = 8;
 const INK: u8 = 16;
 const IMAGE: u8 = 32;
 const SCOPE: u8 = 64;
+const CLIP: u8 = 128;
 
 /// The agent's findings about one element. Most are absent.
 #[derive(Default, Deserialize)]
@@ -140,7 +141,7 @@ pub(super) async fn measure(
     serial: u64,
 ) -> Result<Measures, Failure> {
     let (nodes, steps) = paths(dom);
-    let steps = json!(steps).to_string();
+    let steps = serde_json::to_string(&steps).unwrap_or_default();
     let (mut resolved_steps, mut handles) = (Vec::new(), Vec::new());
     let mut round = 1;
     loop {
@@ -164,8 +165,31 @@ pub(super) async fn measure(
     }
 }
 
+/// What is below a node.
+#[derive(Clone, Copy, Default)]
+struct Content {
+    extent: Option<Rect>,
+    has_backgrounds: bool,
+}
+
+fn contents(dom: &Dom) -> Vec<Content> {
+    let mut contents = vec![Content::default(); dom.len()];
+    for node in (1..dom.len()).rev() {
+        let own = contents[node];
+        let parent = &mut contents[dom.parent(node)];
+        let boxes = dom.boxes(node).map(|row| dom.box_bounds(row)).filter(|rect| !rect.is_empty());
+        parent.extent = boxes.chain(own.extent).chain(parent.extent).reduce(Rect::union);
+        parent.has_backgrounds = parent.has_backgrounds
+            || own.has_backgrounds
+            || dom.is_element(node)
+                && dom.style(node).is_some_and(|style| style.has_opaque_background());
+    }
+    contents
+}
+
 fn wishes(dom: &Dom) -> Vec<u8> {
     let mut wishes = vec![0; dom.len()];
+    let contents = contents(dom);
     for node in 1..dom.len().min(ace_core::limits::SCENE_NODES) {
         let (parent, style) = (dom.parent(node), dom.style(node));
         if !dom.is_element(node) {
@@ -186,11 +210,26 @@ fn wishes(dom: &Dom) -> Vec<u8> {
                 && dom.name(node).starts_with(char::is_uppercase)
                 && dom.boxes(node).any(|row| !dom.box_bounds(row).is_empty())
         };
+        // Every effect but `clip` makes a stacking context.
+        let has_effects = parent == 0 || dom.is_stacking_context(node) && !dom.is_shape(node);
+        let Content { extent, has_backgrounds } = contents[node];
+        let overflows = dom
+            .boxes(node)
+            .take(1)
+            .any(|row| extent.is_some_and(|extent| !dom.box_bounds(row).contains(extent)));
+        let clips = style.may_scroll() || style.may_clip() && (overflows || has_backgrounds);
         wishes[node] |= [
-            (EFFECTS, parent == 0 || style.is_out_of_flow() || dom.is_stacking_context(node)),
-            (PORT, style.may_clip() && has_inside && !style.is_plain_inline()),
+            (EFFECTS, has_effects),
+            (
+                CLIP,
+                has_effects
+                    || style.is_out_of_flow()
+                    || dom.is_stacking_context(node) && has_inside,
+            ),
+            (PORT, clips && has_inside && !style.is_plain_inline()),
             (BACKGROUND, style.has_opaque_background() && !style.is_plain_inline()),
-            (ITEMS, style.has_items() && has_inside),
+            // Their order matters only to what their backgrounds cover.
+            (ITEMS, style.has_items() && has_backgrounds),
             (IMAGE, is_picture),
         ]
         .iter()

@@ -11,8 +11,10 @@ mod style;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use ace_client::Error;
 use ace_core::page::Address;
 use ace_core::scene::{Attribute, Facts, Flag, Key, Record, Scene};
+
 use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
@@ -46,6 +48,12 @@ pub(crate) struct Scenes {
     pub silent: Vec<(Address, String)>,
 }
 
+/// Whether a renderer has only the documents that were gathered from it.
+enum Extent {
+    Whole,
+    Part,
+}
+
 #[derive(Deserialize)]
 struct Listeners {
     listeners: Vec<Listener>,
@@ -61,6 +69,19 @@ struct Listener {
 
 /// The caller holds the tab's turn. `links` adds each link's absolute address.
 pub(crate) async fn gather(tab: &Tab, links: bool) -> Result<Scenes, Interruption> {
+    // Most pages have one frame, and then listing the frames first would only cost a round trip.
+    if let Some(document) = tab.only_document() {
+        match gather_renderer(tab, &tab.top, &[document], links).await {
+            Ok((frames, Extent::Whole)) if tab.only_document().is_some() => {
+                return Ok(Scenes { frames, silent: Vec::new() }.noting_title(tab));
+            }
+            Err(late @ Interruption::Failed(Failure::Browser(Error::Timeout { .. }))) => {
+                return Err(late);
+            }
+            Ok(_) | Err(Interruption::Failed(_)) => {}
+            Err(interruption) => return Err(interruption),
+        }
+    }
     let renderers = tab.documents().await?;
     let parts = renderers.iter().map(async |(renderer, documents)| {
         let owner = renderer.holder.as_ref().map(|holder| {
@@ -74,7 +95,8 @@ pub(crate) async fn gather(tab: &Tab, links: bool) -> Result<Scenes, Interruptio
         let owner = owner
             .filter(is_held)
             .map(|holder| holder.send("DOM.getFrameOwner", json!({"frameId": renderer.target_id})));
-        let frames = gather_renderer(tab, renderer, documents, links).await;
+        let frames =
+            gather_renderer(tab, renderer, documents, links).await.map(|(frames, _)| frames);
         let owner = match owner {
             Some(owner) => owner.await.ok().and_then(|owner| owner["backendNodeId"].as_u64()),
             None => None,
@@ -98,13 +120,16 @@ pub(crate) async fn gather(tab: &Tab, links: bool) -> Result<Scenes, Interruptio
             }
         }
     }
-    if let Some(top) = scenes.frames.first() {
-        tab.state().title.clone_from(&top.title);
-    }
-    Ok(scenes)
+    Ok(scenes.noting_title(tab))
 }
 
 impl Scenes {
+    fn noting_title(self, tab: &Tab) -> Self {
+        if let Some(top) = self.frames.first() {
+            tab.state().title.clone_from(&top.title);
+        }
+        self
+    }
     /// The element that holds a renderer's topmost frame. A key is unique only within a process.
     fn locate(&self, renderer: &Renderer, key: Key) -> Option<Address> {
         let holder = renderer.holder.as_ref()?.id();
@@ -122,8 +147,8 @@ async fn gather_renderer(
     renderer: &Renderer,
     documents: &[Arc<Document>],
     links: bool,
-) -> Result<Vec<FrameScene>, Interruption> {
-    let Some(top) = documents.first() else { return Ok(Vec::new()) };
+) -> Result<(Vec<FrameScene>, Extent), Interruption> {
+    let Some(top) = documents.first() else { return Ok((Vec::new(), Extent::Part)) };
     let mut snapshots_left = MOST_SNAPSHOTS;
     loop {
         let yields = renderer.yields();
@@ -151,10 +176,15 @@ async fn gather_renderer(
                 tab.checked(document, measure::measure(&document.agent, dom, serial).await)?;
             Ok::<_, Interruption>((document, dom, measures))
         });
-        let (listeners, measured) = (listeners.await, join_all(measured));
-        let (yields, mut measured) = (renderer.yields(), std::pin::pin!(measured));
-        let mut measured =
-            tokio::try_join!(yields, async { Ok(measured.as_mut().await) })?.1.into_iter();
+        // The renderer lists the listeners first, and that time is not the page's.
+        let yields = renderer.yields();
+        let listed = async {
+            let listeners = listeners.await;
+            yields.await.map(|()| listeners)
+        };
+        let measured = join_all(measured);
+        let (measured, listeners) = tokio::try_join!(async { Ok(measured.await) }, listed)?;
+        let mut measured = measured.into_iter();
         let measured: Vec<_> =
             measured.next().transpose()?.into_iter().chain(measured.flatten()).collect();
 
@@ -189,9 +219,8 @@ async fn gather_renderer(
         let frames = measured.iter().map(|(document, dom, measures)| {
             let mut facts =
                 facts::Builder::new(dom, measures, &mut lock(&document.secrets), links).build();
-            for record in facts.records.iter_mut().filter(|record| listening.contains(&record.key))
-            {
-                record.set(Flag::Listener, true);
+            for record in facts.records.iter_mut().filter(|record| !record.has(Flag::Text)) {
+                record.set(Flag::Listener, listening.contains(&record.key));
             }
             FrameScene {
                 document: Arc::clone(document),
@@ -201,7 +230,8 @@ async fn gather_renderer(
                 title: snapshot.strings.get(dom.document.title).to_owned(),
             }
         });
-        return Ok(frames.collect());
+        let is_whole = snapshot.documents.len() == measured.len();
+        return Ok((frames.collect(), if is_whole { Extent::Whole } else { Extent::Part }));
     }
 }
 

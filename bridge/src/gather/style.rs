@@ -2,6 +2,7 @@
 
 use ace_core::scene::Flag;
 
+use self::Property::*;
 use super::snapshot::{StringIndex, Strings};
 
 /// Each costs about a hundredth of a full snapshot. What few boxes need is measured afterwards.
@@ -25,120 +26,123 @@ pub(super) const PROPERTIES: [&str; 14] = [
 /// The colour of a button that the platform's theme draws, with round corners.
 const BUTTON_FACE: &str = "rgb(239, 239, 239)";
 
+/// A place in `PROPERTIES`.
+#[derive(Clone, Copy)]
+enum Property {
+    Display,
+    Visibility,
+    Opacity,
+    Position,
+    Float,
+    Overflow,
+    Cursor,
+    PointerEvents,
+    WhiteSpace,
+    BackgroundColor,
+    BackgroundImage,
+    ZIndex,
+    TextSecurity,
+    TextColor,
+}
+
 /// A text has its parent's style.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Style<'a> {
-    display: &'a str,
-    visibility: &'a str,
-    opacity: &'a str,
-    position: &'a str,
-    float: &'a str,
-    overflow: &'a str,
-    cursor: &'a str,
-    pointer_events: &'a str,
-    white_space: &'a str,
-    background_color: &'a str,
-    pub background_image: &'a str,
-    z_index: &'a str,
-    text_security: &'a str,
-    text_color: &'a str,
+    values: &'a [StringIndex; PROPERTIES.len()],
+    strings: &'a Strings,
 }
 
 impl<'a> Style<'a> {
-    pub fn new(values: &[StringIndex], strings: &'a Strings) -> Option<Self> {
-        let mut values = (values.len() == PROPERTIES.len()).then(|| values.iter())?;
-        let mut next = || values.next().map_or("", |&value| strings.get(value));
-        Some(Self {
-            display: next(),
-            visibility: next(),
-            opacity: next(),
-            position: next(),
-            float: next(),
-            overflow: next(),
-            cursor: next(),
-            pointer_events: next(),
-            white_space: next(),
-            background_color: next(),
-            background_image: next(),
-            z_index: next(),
-            text_security: next(),
-            text_color: next(),
-        })
+    pub fn new(values: &'a [StringIndex], strings: &'a Strings) -> Option<Self> {
+        Some(Self { values: values.try_into().ok()?, strings })
+    }
+
+    fn get(&self, property: Property) -> &'a str {
+        self.strings.get(self.values[property as usize])
+    }
+
+    pub fn background_image(&self) -> &'a str {
+        self.get(BackgroundImage)
     }
 
     /// The flags of properties that a text inherits.
     pub fn inherited_flags(&self) -> u64 {
         flags([
-            (Flag::Invisible, self.visibility != "visible"),
-            (Flag::Pointer, self.cursor.ends_with("pointer")),
-            (Flag::NoPointer, self.pointer_events == "none"),
-            (Flag::Masked, !matches!(self.text_security, "none" | "")),
+            (Flag::Invisible, self.get(Visibility) != "visible"),
+            (Flag::Pointer, self.get(Cursor).ends_with("pointer")),
+            (Flag::NoPointer, self.get(PointerEvents) == "none"),
+            (Flag::Masked, !matches!(self.get(TextSecurity), "none" | "")),
         ])
     }
 
     pub fn text_flags(&self) -> u64 {
         flags([
-            (Flag::KeepsSpaces, matches!(self.white_space, "preserve" | "break-spaces")),
-            (Flag::KeepsBreaks, !matches!(self.white_space, "collapse" | "")),
+            (Flag::KeepsSpaces, matches!(self.get(WhiteSpace), "preserve" | "break-spaces")),
+            (Flag::KeepsBreaks, !matches!(self.get(WhiteSpace), "collapse" | "")),
         ])
     }
 
     pub fn element_flags(&self) -> u64 {
         let is_inline_level = ["inline", "ruby", "math", "-webkit-inline"]
             .iter()
-            .any(|kind| self.display.starts_with(kind));
+            .any(|kind| self.get(Display).starts_with(kind));
         flags([
             (Flag::Block, !is_inline_level),
-            (Flag::Atomic, self.display.contains("inline-")),
-            (Flag::Floating, self.float != "none"),
-            (Flag::Transparent, self.opacity == "0"),
-            (Flag::Veiled, self.opacity != "1"),
-            (Flag::Absolute, self.position == "absolute"),
-            (Flag::Fixed, self.position == "fixed"),
-            (Flag::Sticky, self.position == "sticky"),
+            (Flag::Atomic, self.get(Display).contains("inline-")),
+            (Flag::Floating, self.get(Float) != "none"),
+            (Flag::Transparent, self.get(Opacity) == "0"),
+            (Flag::Veiled, self.get(Opacity) != "1"),
+            (Flag::Absolute, self.get(Position) == "absolute"),
+            (Flag::Fixed, self.get(Position) == "fixed"),
+            (Flag::Sticky, self.get(Position) == "sticky"),
             (Flag::ContainsAbsolute, self.is_positioned()),
         ])
     }
 
     pub fn is_positioned(&self) -> bool {
-        self.position != "static"
+        self.get(Position) != "static"
     }
 
     pub fn is_out_of_flow(&self) -> bool {
-        matches!(self.position, "absolute" | "fixed")
+        matches!(self.get(Position), "absolute" | "fixed")
     }
 
     pub fn is_plain_inline(&self) -> bool {
-        self.display == "inline"
+        self.get(Display) == "inline"
     }
 
     pub fn has_items(&self) -> bool {
-        self.display.ends_with("flex") || self.display.ends_with("grid")
+        self.get(Display).ends_with("flex") || self.get(Display).ends_with("grid")
     }
 
     pub fn is_below_its_context(&self) -> bool {
-        self.z_index.starts_with('-')
+        self.get(ZIndex).starts_with('-')
     }
 
     pub fn may_clip(&self) -> bool {
-        self.overflow != "visible"
+        self.get(Overflow) != "visible"
+    }
+
+    pub fn may_scroll(&self) -> bool {
+        self.get(Overflow).split(' ').any(|axis| matches!(axis, "auto" | "scroll"))
     }
 
     /// Whether it clips along x, and along y.
     pub fn clipped_axes(&self) -> (bool, bool) {
-        let (x, y) = self.overflow.split_once(' ').unwrap_or((self.overflow, self.overflow));
+        let (x, y) =
+            self.get(Overflow).split_once(' ').unwrap_or((self.get(Overflow), self.get(Overflow)));
         (x != "visible", y != "visible")
     }
 
     /// A table's background leaves out its caption, and a row's the gaps between its cells.
     pub fn has_opaque_background(&self) -> bool {
-        alpha(self.background_color).is_none()
-            && self.background_color != BUTTON_FACE
-            && (!self.display.contains("table") || self.display == "table-cell")
+        alpha(self.get(BackgroundColor)).is_none()
+            && self.get(BackgroundColor) != BUTTON_FACE
+            && (!self.get(Display).contains("table") || self.get(Display) == "table-cell")
     }
 
     pub fn has_clear_text(&self) -> bool {
-        alpha(self.text_color) == Some("0")
+        alpha(self.get(TextColor)) == Some("0")
     }
 }
 

@@ -196,6 +196,12 @@ impl Renderer {
 }
 
 impl Tab {
+    /// The top frame's document, if no other frame is known.
+    pub fn only_document(&self) -> Option<Arc<Document>> {
+        let state = self.state();
+        let is_alone = state.documents.len() == 1 && state.frame_renderers.is_empty();
+        state.documents.get(&self.target_id).filter(|_| is_alone).cloned()
+    }
     /// Every renderer with its documents, the top frame's first. One that does not answer has none.
     pub async fn documents(
         &self,
