@@ -60,7 +60,7 @@ fn kept_boxes(out: &mut String, node: &Node) {
         node.bounds.filter(|_| is_control(node) || is_frame || node.children.is_empty())
     {
         let class = if is_control(node) { "class=control" } else { "class=text" };
-        write_box(out, class, bounds, &outline::describe(node));
+        write_box(out, class, bounds, &outline::describe(node, None));
     }
     node.children.iter().filter(|_| !is_frame).for_each(|child| kept_boxes(out, child));
 }

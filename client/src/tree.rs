@@ -25,7 +25,8 @@ pub(crate) const CONTROL_ROLES: &[&str] = &[
     "treeitem",
 ];
 /// Each holds one thing, with its controls.
-const RECORD_ROLES: &[&str] = &["row", "listitem", "article", "dialog", "alertdialog", "form"];
+pub(crate) const RECORD_ROLES: &[&str] =
+    &["row", "listitem", "article", "dialog", "alertdialog", "form"];
 /// More text or nodes than this is a section of the page, not a card.
 const CARD_TEXT: usize = 400;
 const CARD_NODES: usize = 16;
@@ -130,6 +131,12 @@ impl<'a> Index<'a> {
 
     fn text_in(&self, range: Range<usize>) -> usize {
         self.text_before[range.end] - self.text_before[range.start]
+    }
+
+    /// Whether it has a name, and no other node has that name and its role.
+    pub fn is_unmistakable(&self, at: usize) -> bool {
+        let node = self.nodes[at];
+        !node.name().is_empty() && self.look_alikes[&(&*node.role, node.name())].len() == 1
     }
 
     /// The node's row or card: as much around it as belongs to none of its look-alikes.

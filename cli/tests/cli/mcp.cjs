@@ -33,7 +33,7 @@ async function main() {
     const steps = [{action: 'input', id, text: 'Oslo'}, {action: 'click', name: 'Save'}];
     assert.match(await call('act', {steps}), /verified[^]*\+ Saved Oslo/);
     assert.match(await call('act', {steps: [{action: 'click', name: 'Erase'}]}, true), /^refused/);
-    assert.match(await call('find', {text: 'saved'}), /found 1/);
+    assert.match(await call('find', {text: 'saved'}), /^\[\d+.*Saved/);
     assert.equal(await call('read', {changes: true}), '[no change]');
     assert.match(await call('tabs', {}), /^\* /);
     assert.equal((await call('screenshot', {})).mimeType, 'image/png');

@@ -26,7 +26,7 @@ fn a_page_lives_between_commands() {
     assert_shows(user.ok(&["input", &id_of(&page, "City").to_string(), "-5 Oslo"]), &["verified"]);
     assert_shows(user.ok(&["select", "Size", "Large"]), &[r#""Size"="Large""#]);
     assert_shows(user.ok(&["click", "Save"]), &["+ Saved -5 Oslo"]);
-    assert_shows(user.ok(&["find", "--role", "button"]), &["[found 2]"]);
+    assert_eq!(user.ok(&["find", "--role", "button"]).matches(" button ").count(), 2);
     assert_eq!(user.ok(&["read", "--changes"]), "[no change]\n");
     assert_hides(user.ok(&["read", "--budget", "64"]), &["Saved"]);
     assert_shows(user.ok(&["read", "--more"]), &["Saved"]);

@@ -10,6 +10,9 @@ use crate::text::{clip, escape, quote};
 use crate::wire::{Effect, EffectKind, NodeId, PageState};
 use crate::{Error, View};
 
+const VERIFIED: &str = "verified";
+const NAVIGATED: &str = "navigated";
+
 /// What came of one step or a batch, and the page afterwards. `Display` writes it for a model.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -143,6 +146,12 @@ impl StepResult {
             && !matches!(self.postcondition, Postcondition::Unchanged | Postcondition::Differs)
     }
 
+    /// It went as asked, and at most was verified or led to another page.
+    fn is_routine(&self) -> bool {
+        self.succeeded()
+            && self.remarks().iter().all(|remark| [VERIFIED, NAVIGATED].contains(&&**remark))
+    }
+
     fn saw_nothing(&self) -> bool {
         let is_nothing = |effect: &Effect| {
             matches!(effect.kind, EffectKind::NoOp | EffectKind::FocusChanged { .. })
@@ -157,7 +166,7 @@ impl StepResult {
         let sets_value =
             matches!(self.action, Verb::Input | Verb::Type | Verb::Select | Verb::Upload);
         let verdict = match self.postcondition {
-            Postcondition::Verified => Some("verified"),
+            Postcondition::Verified => Some(VERIFIED),
             Postcondition::Unchanged => Some("the control is unchanged"),
             Postcondition::Differs => Some("the control now holds something else"),
             _ if self.saw_nothing() => Some("no effect seen"),
@@ -197,7 +206,7 @@ fn describe(effect: &EffectKind) -> Option<String> {
         EffectKind::Navigation { same_document: true, after_url, .. } => {
             format!("now at {}", address(after_url))
         }
-        EffectKind::Navigation { .. } => "navigated".into(),
+        EffectKind::Navigation { .. } => NAVIGATED.into(),
         EffectKind::NewTarget { new_target_id, url, .. } => {
             format!("opened tab {} at {}", crate::browser::short_id(new_target_id), address(url))
         }
@@ -238,14 +247,30 @@ impl fmt::Display for StepResult {
     }
 }
 
+/// One line for a step, or for a run of routine ones.
+fn summary(steps: &[&StepResult]) -> String {
+    if let [only] = steps {
+        return only.to_string();
+    }
+    let verified =
+        steps.iter().filter(|step| step.postcondition == Postcondition::Verified).count();
+    let navigated = steps.iter().flat_map(|step| step.remarks()).any(|remark| remark == NAVIGATED);
+    let remarks = [
+        (verified > 0).then(|| format!("{verified} {VERIFIED}")),
+        navigated.then(|| NAVIGATED.into()),
+    ];
+    match remarks.into_iter().flatten().collect::<Vec<_>>().join("; ") {
+        remarks if remarks.is_empty() => format!("ok {} steps", steps.len()),
+        remarks => format!("ok {} steps: {remarks}", steps.len()),
+    }
+}
+
 impl fmt::Display for Receipt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut parts: Vec<_> = self
-            .steps
-            .iter()
-            .filter(|step| step.action != Verb::Find || !step.succeeded())
-            .map(StepResult::to_string)
-            .collect();
+        let is_told = |step: &&StepResult| step.action != Verb::Find || !step.succeeded();
+        let steps: Vec<_> = self.steps.iter().filter(is_told).collect();
+        let mut parts: Vec<_> =
+            steps.chunk_by(|a, b| a.is_routine() && b.is_routine()).map(summary).collect();
         if self.skipped > 0 {
             parts.push(format!("[{} later steps not run; nothing was undone]", self.skipped));
         }

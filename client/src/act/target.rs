@@ -131,7 +131,7 @@ impl std::fmt::Display for Target {
 }
 
 fn list(index: &Index, found: &[usize]) -> String {
-    let lines = view::in_context(index, found);
+    let lines = view::in_context(index, found, None);
     lines.iter().flat_map(|line| ["\n ".into(), crate::text::clip(&line.text, 400)]).collect()
 }
 

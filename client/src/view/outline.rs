@@ -1,5 +1,6 @@
 //! Lays a tree out as lines.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::{Line, tag};
@@ -52,19 +53,28 @@ pub(crate) fn scoped(mut node: Node) -> Vec<Line> {
     lines(&node, None).into_iter().chain(options).collect()
 }
 
-/// These siblings on one line, with an id on the text of the `marked` nodes too.
-pub(crate) fn one_line<'a>(
+/// What a search has found.
+pub(super) struct Matches<'a> {
+    /// Their text gets its id too.
+    pub ids: HashSet<NodeId>,
+    /// The folded text that was sought.
+    pub text: Option<&'a str>,
+}
+
+/// These siblings on one line.
+pub(super) fn one_line<'a>(
     nodes: impl Iterator<Item = &'a Node>,
-    marked: &dyn Fn(NodeId) -> bool,
+    matches: Option<&Matches>,
 ) -> String {
-    let mut line = Inline::new(marked);
+    let mut line = Inline { matches, ..Inline::default() };
     nodes.for_each(|node| line.subtree(node));
     line.text
 }
 
-/// The node alone, with its id.
-pub(crate) fn describe(node: &Node) -> String {
-    let mut line = Inline::new(&|_| true);
+/// The node alone, with its id. `sought` is a search's folded text.
+pub(crate) fn describe(node: &Node, sought: Option<&str>) -> String {
+    let matches = Matches { ids: [node.id].into(), text: sought };
+    let mut line = Inline { matches: Some(&matches), ..Inline::default() };
     line.own(node);
     line.text
 }
@@ -78,7 +88,9 @@ struct Layout {
 impl Layout {
     fn push(&mut self, id: NodeId, depth: usize, text: &str) {
         if !text.trim().is_empty() {
-            self.lines.push(Line::new(id, " ".repeat(depth) + text));
+            let mut line = String::with_capacity(depth + text.len());
+            line.extend(std::iter::repeat_n(' ', depth));
+            self.lines.push(Line::new(id, line + text));
         }
     }
 
@@ -87,18 +99,18 @@ impl Layout {
             return;
         }
         if self.fits_one_line(node) {
-            return self.push(node.id, depth, &one_line([node].into_iter(), &|_| false));
+            return self.push(node.id, depth, &one_line([node].into_iter(), None));
         }
         let start = self.lines.len();
         let is_tagged = tag::is_tagged(node);
         if is_prose(node) && node.text.contains('\n') {
             for part in node.text.lines() {
-                let mut line = Inline::new(&|_| false);
+                let mut line = Inline::default();
                 line.prose(part);
                 self.push(node.id, depth, &line.text);
             }
         } else {
-            let mut line = Inline::new(&|_| false);
+            let mut line = Inline::default();
             line.own(node);
             self.push(node.id, depth, &line.text);
         }
@@ -129,7 +141,7 @@ impl Layout {
         for run in children.chunk_by(joins) {
             match run {
                 [alone] => self.block(alone, depth),
-                _ => self.push(run[0].id, depth, &one_line(run.iter(), &|_| false)),
+                _ => self.push(run[0].id, depth, &one_line(run.iter(), None)),
             }
         }
     }
@@ -169,18 +181,15 @@ fn is_card(node: &Node) -> bool {
 }
 
 /// One line in the making.
+#[derive(Default)]
 struct Inline<'a> {
     text: String,
-    marked: &'a dyn Fn(NodeId) -> bool,
+    matches: Option<&'a Matches<'a>>,
     in_row: bool,
     after_prose: bool,
 }
 
-impl<'a> Inline<'a> {
-    fn new(marked: &'a dyn Fn(NodeId) -> bool) -> Self {
-        Self { text: String::new(), marked, in_row: false, after_prose: false }
-    }
-
+impl Inline<'_> {
     fn subtree(&mut self, node: &Node) {
         self.own(node);
         let is_row = node.role == "row";
@@ -206,13 +215,14 @@ impl<'a> Inline<'a> {
         let is_tagged = tag::is_tagged(node) && !is_cell;
         if is_tagged {
             self.space();
-            tag::write(&mut self.text, node);
+            tag::write(&mut self.text, node, self.matches.and_then(|matches| matches.text));
             self.after_prose = false;
         }
         if is_tagged && is_control(node) {
             return;
         }
-        if !is_tagged && node.id != 0 && (is_cell || (self.marked)(node.id)) {
+        let is_match = self.matches.is_some_and(|matches| matches.ids.contains(&node.id));
+        if !is_tagged && node.id != 0 && (is_cell || is_match) {
             self.space();
             _ = write!(self.text, "[{}]", node.id);
             self.prose(&node.text);

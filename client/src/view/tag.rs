@@ -2,12 +2,14 @@
 
 use std::fmt::Write;
 
-use crate::text::{escape_into, quote_into};
+use crate::text::{escape_into, fold, quote_into};
 use crate::tree::{CONTROL_ROLES, is_control};
-use crate::wire::{Action, Checked, Node, Scroll};
+use crate::wire::{Action, Checked, Node, Scroll, SelectOption};
 
 /// A read of the select itself lists them all.
 const OPTIONS_LISTED: usize = 50;
+/// Of a select with more options than this, a search lists only those that it matched.
+const FEW_OPTIONS: usize = 8;
 
 /// Whether a node has something to say besides its text.
 pub(super) fn is_tagged(node: &Node) -> bool {
@@ -47,15 +49,16 @@ pub(super) fn is_bare_cell(node: &Node) -> bool {
     let mut details = String::new();
     write_value(&mut details, node);
     write_state(&mut details, node);
-    details.is_empty()
+    details.is_empty() && node.options.is_empty()
 }
 
-/// Writes the tag. A control's text is its name, and goes inside.
-pub(super) fn write(out: &mut String, node: &Node) {
+/// Writes the tag. A control's text is its name, and goes inside. `sought` is a search's folded text.
+pub(super) fn write(out: &mut String, node: &Node, sought: Option<&str>) {
     let is_control = is_control(node);
     let mut details = String::new();
     write_value(&mut details, node);
     write_state(&mut details, node);
+    write_options(&mut details, node, sought);
 
     out.push('[');
     let has_id = node.id != 0 && (is_control || node.role != "img");
@@ -142,20 +145,26 @@ fn write_state(out: &mut String, node: &Node) {
     write_quoted(out, "href", &node.href);
     write_quoted(out, "tab", &node.target_id);
     write_scroll(out, node.scroll);
-    write_options(out, node);
 }
 
-fn write_options(out: &mut String, node: &Node) {
+fn write_options(out: &mut String, node: &Node, sought: Option<&str>) {
     if node.options.is_empty() {
         return;
     }
     out.push_str(" options");
-    for option in node.options.iter().take(OPTIONS_LISTED) {
+    let holds = |option: &SelectOption, sought| fold(&option.text).contains(sought);
+    // A select that was found by its name lists its options as usual.
+    let sought = sought
+        .filter(|&sought| node.options.len() > FEW_OPTIONS && !fold(node.name()).contains(sought));
+    let wanted = |option: &&SelectOption| sought.is_none_or(|sought| holds(option, sought));
+    let mut listed = 0;
+    for option in node.options.iter().filter(wanted).take(OPTIONS_LISTED) {
+        listed += 1;
         out.push(' ');
         quote_into(out, &option.text);
         out.push_str(if option.disabled { "(disabled)" } else { "" });
     }
-    if let more @ 1.. = node.options.len().saturating_sub(OPTIONS_LISTED) {
+    if let more @ 1.. = node.options.len() - listed {
         _ = write!(out, " and {more} more: read this id");
     }
 }

@@ -166,15 +166,39 @@ fn a_match_comes_with_what_tells_it_from_its_look_alikes() {
             [text(40, "First"), button(41, "Delete"), text(42, "Second"), button(43, "Delete")]
         ),
     ]));
-    let expected = r#"[found 5]
-[12 checkbox] | Kim | | [16 button "Delete"]
+    let expected = r#"[12 checkbox] | Kim | | [16 button "Delete"]
 [22 checkbox] | Lou | | [26 button "Delete"]
 Lamp [33 button "Edit"] [34 button "Delete"]
 First [41 button "Delete"]
 Second [43 button "Delete"]"#;
     assert_eq!(joined(Find::text("DELETE").lines(&page.content)), expected);
     let by_text = joined(Find::text("lou").lines(&page.content));
-    assert_eq!(by_text, "[found 1]\n[22 checkbox] | [23]Lou | | [26 button \"Delete\"]");
+    assert_eq!(by_text, "[22 checkbox] | [23]Lou | | [26 button \"Delete\"]");
     let by_role = Find { role: Some("checkbox".into()), ..Find::default() };
-    assert_eq!(by_role.lines(&page.content).len(), 3);
+    assert_eq!(by_role.lines(&page.content).len(), 2);
+}
+
+#[test]
+fn a_match_without_look_alikes_brings_its_card_and_no_more() {
+    let page = page(json!([
+        group(2, "main", [text(3, "Saved"), button(4, "Undo")]),
+        group(5, "", [link(6, "Lamp"), button(7, "Buy")]),
+        group(8, "form", [field(9, "City", ""), field(10, "Street", "")]),
+        group(11, "listitem", [text(12, "Invoice 17"), button(13, "Delete")]),
+    ]));
+    let found = |text| joined(Find::text(text).lines(&page.content));
+    assert_eq!(found("saved"), "[3]Saved");
+    assert_eq!(found("lamp"), r#"[6:Lamp] [7 button "Buy"]"#);
+    assert_eq!(found("city"), r#"[9 textbox "City"]"#);
+    assert_eq!(found("delete"), r#"Invoice 17 [13 button "Delete"]"#);
+    assert_eq!(found("desk"), r#"[no match for "desk"]"#);
+}
+
+#[test]
+fn a_long_select_found_by_an_option_lists_the_options_that_match() {
+    let options: Vec<_> = (10..30).map(|size| json!({"text": format!("EU {size}")})).collect();
+    let page = page(json!([{"id": 2, "role": "combobox", "label": "Size", "options": options}]));
+    let found = |text| joined(Find::text(text).lines(&page.content));
+    assert_eq!(found("eu 17"), r#"[2 select "Size" options "EU 17" and 19 more: read this id]"#);
+    assert!(found("size").ends_with(r#""EU 29"]"#));
 }

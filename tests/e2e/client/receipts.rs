@@ -119,6 +119,18 @@ async fn a_batch_stops_at_its_first_failure_and_undoes_nothing() {
 }
 
 #[tokio::test]
+async fn routine_steps_share_a_line_and_others_keep_their_own() {
+    let mut agent =
+        Agent::with("<label>A <input></label><label>B <input></label><button>Dead</button>").await;
+    let steps = [Step::input("A", "1"), Step::input("B", "2"), Step::click("Dead")];
+    let receipt = agent.batch(&steps, None).await.unwrap().to_string();
+    assert!(
+        receipt.starts_with("ok 2 steps: 2 verified\nok click \"Dead\": no effect"),
+        "{receipt}"
+    );
+}
+
+#[tokio::test]
 async fn a_dialog_is_shown_and_answered_like_a_page() {
     let mut agent = Agent::with(
         r#"<p>Stays</p><ul>

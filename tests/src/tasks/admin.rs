@@ -3,7 +3,7 @@
 use ace_client::{Step, Target};
 use serde_json::json;
 
-use super::Script;
+use super::{Script, find_role};
 use crate::{Apps, assert_shows};
 
 fn open_list(apps: &Apps) -> Step {
@@ -18,6 +18,7 @@ pub async fn admin_edit(apps: &Apps) -> Vec<String> {
             open_list(apps),
             Step::click("user057"),
             Step::find("first name"),
+            Step::find("email"),
             Step::find("save"),
         ])
         .await;
@@ -38,7 +39,15 @@ pub async fn admin_edit(apps: &Apps) -> Vec<String> {
 pub async fn admin_bulk_action(apps: &Apps) -> Vec<String> {
     let mut script = Script::start("Tick user071 and user072, and delete them.").await;
     let tick = |user| Step::click(Target::role("checkbox").near(user));
-    script.act([open_list(apps), tick("user071"), tick("user072"), Step::find("delete")]).await;
+    script
+        .act([
+            open_list(apps),
+            tick("user071"),
+            tick("user072"),
+            Step::find("delete"),
+            find_role("button"),
+        ])
+        .await;
     let choose = Step::select("Action", "Delete selected users");
     assert_shows(
         script.act([choose, Step::click("Go"), Step::find("sure")]).await,

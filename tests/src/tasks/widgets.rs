@@ -76,13 +76,9 @@ pub async fn grid_far_row(apps: &Apps) -> Vec<String> {
     let rows = script.act([scroll, wait("SKU-0800"), Step::find("SKU-0800")]).await;
 
     let quantity = rows.lines().last().unwrap().split('|').nth(3).unwrap();
-    let editing = script
-        .act([Step::on(Verb::DoubleClick, id_of(quantity, "]")), Step::find("SKU-0800")])
-        .await;
-    let editor = id_of(&editing, " spinbutton");
-    script
-        .act([Step::on(Verb::InputSubmit, editor).with_text("777"), Step::find("SKU-0800")])
-        .await;
+    let edit = Step::on(Verb::DoubleClick, id_of(quantity, "]"));
+    let write = Step::on(Verb::InputSubmit, Target::role("spinbutton")).with_text("777");
+    assert_shows(script.act([edit, write, Step::find("SKU-0800")]).await, &["]777 |"]);
 
     let changed =
         script.agent.eval("rows.filter(row => row.quantity == 777).map(row => row.code)").await;
