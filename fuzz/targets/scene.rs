@@ -19,7 +19,9 @@ const VALUES: &str = "a b checkbox radio file range date button row gridcell hea
 const ACTIONS: [Action; 6] =
     [Action::Click, Action::Input, Action::Select, Action::Scroll, Action::Type, Action::Upload];
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = check(&mut Unstructured::new(bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    _ = check(&mut Unstructured::new(bytes));
+});
 
 fn check(input: &mut Unstructured) -> Result<()> {
     let (before, after) = (scene(input)?, scene(input)?);
