@@ -13,6 +13,19 @@ function annotatedTrial(tab) {
   return tab.afterChange(extract, ({content}) => Buffer.from(content, 'base64'));
 }
 
+/** Two commands that any read of a stock browser needs, at their cheapest. */
+async function floorTrials(tab) {
+  const {objectId} = (await tab.send('Runtime.evaluate', {expression: 'document'})).result;
+  const trial = (method, params) => async () => {
+    await tab.change();
+    return (await tab.timed(method, params)).ms;
+  };
+  return {
+    bare: trial('DOMSnapshot.captureSnapshot', {computedStyles: [], includePaintOrder: true}),
+    listeners: trial('DOMDebugger.getEventListeners', {objectId, depth: -1, pierce: true}),
+  };
+}
+
 async function run({hosts, programs, corpus, rounds, report}) {
   const rows = await scoped(async (scope) => {
     const tabs = {};
@@ -31,6 +44,7 @@ async function run({hosts, programs, corpus, rounds, report}) {
         trials[`${host} read`] = tab.readTrial();
         trials[`${host} snapshot`] = plain.domSnapshotTrial();
         if (host == 'patched') trials.annotated = annotatedTrial(plain);
+        else Object.assign(trials, await floorTrials(plain));
       }
       rows.push({name, ms: await interleave(rounds, trials)});
     }
@@ -65,8 +79,12 @@ async function run({hosts, programs, corpus, rounds, report}) {
   if (has('bridge')) {
     print(
       'Read, bridge (ms)',
-      {Read: 'bridge read', DOMSnapshot: 'bridge snapshot'},
-      {'÷ DOMSnapshot': ['bridge read', 'bridge snapshot']},
+      {Read: 'bridge read', DOMSnapshot: 'bridge snapshot', Bare: 'bare', Listeners: 'listeners'},
+      {
+        '÷ DOMSnapshot': ['bridge read', 'bridge snapshot'],
+        'Bare ÷ read': ['bare', 'bridge read'],
+        'Listeners ÷ read': ['listeners', 'bridge read'],
+      },
     );
   }
 }
