@@ -37,13 +37,27 @@ async fn hosts() -> Option<[Tab; 2]> {
     Some([tab(Some(patched.into()), HostKind::Patched).await, tab(None, HostKind::Bridge).await])
 }
 
-/// A line for each node. A clock's digits depend on when it is read.
-fn lines(node: &Node, depth: usize, has_clock: bool, into: &mut Vec<String>) {
-    let mut own = Node::default();
-    own.clone_from(node);
+/// A node without its id and children, and apart from that how far it scrolls each way.
+struct Line(String, [u32; 2]);
+
+impl PartialEq for Line {
+    /// Two versions of Chromium set the same text a little differently.
+    fn eq(&self, other: &Self) -> bool {
+        let is_close = |(one, other): (&u32, &u32)| one.abs_diff(*other) <= one / 100;
+        self.0 == other.0 && self.1.iter().zip(&other.1).all(is_close)
+    }
+}
+
+/// A clock's digits depend on when it is read.
+fn lines(node: &Node, depth: usize, has_clock: bool, into: &mut Vec<Line>) {
+    let mut own = node.clone();
     (own.id, own.children) = (0, Vec::new());
     own.text.retain(|c| !(has_clock && c.is_ascii_digit()));
-    into.push(format!("{:depth$}{}", "", json!(own)));
+    let extent = own
+        .scroll
+        .as_mut()
+        .map(|scroll| [&mut scroll.max_x, &mut scroll.max_y].map(std::mem::take));
+    into.push(Line(format!("{:depth$}{}", "", json!(own)), extent.unwrap_or_default()));
     node.children.iter().for_each(|child| lines(child, depth + 1, has_clock, into));
 }
 
@@ -55,8 +69,12 @@ async fn difference(tabs: &[Tab; 2], url: &str, has_clock: bool) -> Option<Strin
     };
     let (patched, bridge) = (outline(&tabs[0]).await, outline(&tabs[1]).await);
     let same = patched.iter().zip(&bridge).take_while(|(one, other)| one == other).count();
-    let from_there = |all: &[String]| {
-        all.iter().skip(same).take(4).map(|line| format!("    {line:.300}\n")).collect::<String>()
+    let from_there = |all: &[Line]| {
+        all.iter()
+            .skip(same)
+            .take(4)
+            .map(|Line(line, extent)| format!("    {line:.300} {extent:?}\n"))
+            .collect::<String>()
     };
     let counts = (patched.len(), bridge.len());
     (patched != bridge).then(|| {
