@@ -10,6 +10,7 @@ use serde_json::json;
 use tokio::sync::Mutex;
 
 use crate::cdp::Session;
+use crate::context::Context;
 use crate::downloads::Downloads;
 use crate::policy::{Guard, Guarded};
 use crate::text::{clip, escape, quote};
@@ -38,11 +39,10 @@ pub struct Browser(pub(crate) Arc<Shared>);
 
 #[derive(Debug)]
 pub(crate) struct Shared {
-    pub session: Session,
     pub options: Options,
     pub downloads: Downloads,
     pub popups: Guard,
-    context: Option<String>,
+    context: Context,
     attached: Arc<Mutex<HashSet<String>>>,
 }
 
@@ -58,7 +58,7 @@ pub struct PageInfo {
     /// Its address.
     pub url: String,
     #[serde(default, skip_serializing)]
-    browser_context_id: Option<String>,
+    pub(crate) browser_context_id: Option<String>,
     #[serde(rename = "type", skip_serializing)]
     kind: String,
 }
@@ -66,24 +66,18 @@ pub struct PageInfo {
 impl Browser {
     /// Connects to `http://HOST:PORT` or a browser-level `ws://` address.
     pub async fn connect(endpoint: &str, options: Options) -> Result<Self> {
-        let session = Session::connect(endpoint).await?;
-        let mut context = None;
-        if options.isolated {
-            let made =
-                session.send("Target.createBrowserContext", json!({"disposeOnDetach": true}));
-            context = made.await?["browserContextId"].as_str().map(str::to_owned);
-        }
-        let folder = options.download_folder.as_deref();
-        let downloads = Downloads::start(&session, context.as_deref(), folder).await?;
+        let context = Context::enter(Session::connect(endpoint).await?, options.isolated).await?;
+        let downloads = Downloads::start(&context, options.download_folder.as_deref()).await?;
         let attached = Arc::<Mutex<_>>::default();
         let popups =
-            Guard::start(&options.policy, &session, Guarded::PopupsOf(attached.clone())).await?;
-        Ok(Self(Arc::new(Shared { session, options, downloads, popups, context, attached })))
+            Guard::start(&options.policy, &context.session, Guarded::PopupsOf(attached.clone()))
+                .await?;
+        Ok(Self(Arc::new(Shared { options, downloads, popups, context, attached })))
     }
 
     /// For any other browser-level CDP command. The policy does not bind it.
     pub fn session(&self) -> &Session {
-        &self.0.session
+        &self.0.context.session
     }
 
     /// The open tabs.
@@ -93,11 +87,8 @@ impl Browser {
 
     /// Opens a blank tab.
     pub async fn new_page(&self) -> Result<Page> {
-        let mut params = json!({"url": "about:blank"});
-        if let Some(context) = &self.0.context {
-            params["browserContextId"] = context.as_str().into();
-        }
-        let made = self.session().send("Target.createTarget", params).await?;
+        let made =
+            self.0.context.send("Target.createTarget", json!({"url": "about:blank"})).await?;
         self.page(made["targetId"].as_str().unwrap_or_default()).await
     }
 
@@ -138,29 +129,13 @@ impl Browser {
 
     /// The tabs and frames of this context.
     async fn targets(&self) -> Result<Vec<PageInfo>> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Targets {
-            target_infos: Vec<PageInfo>,
-        }
-        let filter = json!({"filter": [{"type": "page"}, {"type": "iframe"}]});
-        let Targets { mut target_infos } = self.session().call("Target.getTargets", filter).await?;
-        match &self.0.context {
-            own @ Some(_) => target_infos.retain(|target| target.browser_context_id == *own),
-            None => {
-                let others = self.session().send("Target.getBrowserContexts", json!({})).await?;
-                let others = others["browserContextIds"].as_array().into_iter().flatten();
-                let others: Vec<_> = others.map(|id| id.as_str()).collect();
-                target_infos
-                    .retain(|target| !others.contains(&target.browser_context_id.as_deref()));
-            }
-        }
-        for target in &mut target_infos {
+        let mut targets = self.0.context.targets().await?;
+        for target in &mut targets {
             // A page without a title is listed by its address.
             self.0.options.policy.censor_address(&mut target.title);
             self.0.options.policy.censor_address(&mut target.url);
         }
-        Ok(target_infos)
+        Ok(targets)
     }
 }
 

@@ -10,7 +10,8 @@ use serde_json::json;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
-use crate::cdp::{Events, Session};
+use crate::cdp::Events;
+use crate::context::Context;
 use crate::text::quote;
 use crate::{Error, Result};
 
@@ -33,11 +34,7 @@ pub(crate) struct Downloads {
 
 impl Downloads {
     /// Without a folder, downloads are denied.
-    pub async fn start(
-        browser: &Session,
-        context: Option<&str>,
-        folder: Option<&Path>,
-    ) -> Result<Self> {
+    pub async fn start(context: &Context, folder: Option<&Path>) -> Result<Self> {
         let prepare = |folder: &Path| {
             fs::create_dir_all(folder).and_then(|()| folder.canonicalize()).map_err(|cause| {
                 Error::Invalid(format!("cannot download to {}: {cause}", folder.display()))
@@ -52,13 +49,10 @@ impl Downloads {
             None => json!({"behavior": "deny"}),
         };
         behavior["eventsEnabled"] = true.into();
-        if let Some(context) = context {
-            behavior["browserContextId"] = context.into();
-        }
         let (writer, ledger) = watch::channel(Ledger::default());
         let mut task = JoinSet::new();
-        task.spawn(follow(browser.events(), folder, writer));
-        browser.send("Browser.setDownloadBehavior", behavior).await?;
+        task.spawn(follow(context.session.events(), context.clone(), folder, writer));
+        context.send("Browser.setDownloadBehavior", behavior).await?;
         Ok(Self { ledger, _task: task })
     }
 
@@ -75,16 +69,31 @@ impl Downloads {
     }
 }
 
-async fn follow(mut events: Events, folder: Option<PathBuf>, ledger: watch::Sender<Ledger>) {
+/// The browser tells every connection of every context's downloads.
+async fn follow(
+    mut events: Events,
+    context: Context,
+    folder: Option<PathBuf>,
+    ledger: watch::Sender<Ledger>,
+) {
+    // These count only if they end in this connection's folder.
+    let mut doubtful = HashMap::new();
     while let Some(event) = events.next().await {
         let field = |name: &str| event.params[name].as_str().unwrap_or_default().to_owned();
         let (guid, state) = (field("guid"), field("state"));
         if event.method == "Browser.downloadWillBegin" {
-            ledger
-                .send_modify(|ledger| _ = ledger.running.insert(guid, field("suggestedFilename")));
+            let name = field("suggestedFilename");
+            match context.holds(&field("frameId")).await {
+                Some(true) => ledger.send_modify(|ledger| _ = ledger.running.insert(guid, name)),
+                Some(false) => {}
+                None => _ = doubtful.insert(guid, name),
+            }
         } else if event.method == "Browser.downloadProgress" && state != "inProgress" {
+            let has_arrived =
+                folder.as_ref().is_some_and(|folder| folder.join(safe_name(&guid)).exists());
+            let arrived = doubtful.remove(&guid).filter(|_| has_arrived);
             ledger.send_modify(|ledger| {
-                let Some(name) = ledger.running.remove(&guid) else { return };
+                let Some(name) = ledger.running.remove(&guid).or(arrived) else { return };
                 let saved = match &folder {
                     None => Err("no download folder was named".to_owned()),
                     Some(_) if state != "completed" => Err("it was broken off".to_owned()),

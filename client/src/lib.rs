@@ -25,6 +25,7 @@
 mod act;
 mod browser;
 pub mod cdp;
+mod context;
 mod downloads;
 mod error;
 mod inspect;

@@ -1,7 +1,7 @@
 use std::fs;
 
-use ace_client::{Options, Postcondition, Step, Verb};
-use ace_tests::{Agent, Site, assert_shows};
+use ace_client::{Browser, Options, Postcondition, Step, Verb};
+use ace_tests::{Agent, Site, assert_hides, assert_shows};
 
 #[tokio::test]
 async fn downloads_end_in_the_named_folder() {
@@ -27,6 +27,33 @@ async fn downloads_end_in_the_named_folder() {
         assert_eq!(fs::read_to_string(saved).unwrap(), content);
     }
     assert_eq!(fs::read_dir(folder.path().join("new")).unwrap().count(), 3);
+}
+
+#[tokio::test]
+async fn an_agent_hears_of_its_own_downloads_only() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut options = Options::default();
+    options.download_folder = Some(folder.path().into());
+    let mut agent = Agent::start(Site::start().await, options).await;
+    let links = |name| {
+        let link = format!("<a href='/download?name={name}&body=x'");
+        format!(
+            r#"{link}>Top</a> {link} target=_blank>Tab</a> <iframe srcdoc="{link}>Frame</a>"></iframe>"#
+        )
+    };
+    agent.show(&links("own.csv")).await;
+    let mut options = Options::default();
+    options.isolated = true;
+    let other = Browser::connect(agent.host.endpoint(), options).await.unwrap();
+    let mut other = other.open(&agent.site.page("/other", &links("other.csv"))).await.unwrap();
+
+    for link in ["Top", "Frame", "Tab"] {
+        assert!(other.act(Step::click(link)).await.unwrap().ok);
+        let steps = [Step::click(link), Step::new(Verb::WaitDownload)];
+        let receipt = agent.batch(&steps, None).await.unwrap();
+        assert!(receipt.ok && receipt.last().downloads.len() == 1, "{receipt}");
+        assert_hides(receipt, &["other.csv"]);
+    }
 }
 
 #[tokio::test]
