@@ -33,11 +33,12 @@ fn check(input: &mut Unstructured) -> Result<()> {
     let mut watch = Watch::new(before.clone());
     let mut params = ActionParams::new(1, *input.choose(&ACTIONS)?);
     (params.text, params.value) = (Some("5".into()), Some("a".into()));
-    let plan = watch.plan(key(input)?, &params);
+    let plan = watch.plan(key(input)? % 64, &params);
     assert!(!watch.compare(&before, Noise::default()).mutated);
-    let changes =
-        watch.compare(&after, Noise { restless: &[key(input)?], touched: &[key(input)?] });
-    let said = format!("{tree:?} {plan:?} {changes:?} {:?}", watch.obscured_by(&[key(input)?]));
+    let changes = watch
+        .compare(&after, Noise { restless: &[key(input)? % 64], touched: &[key(input)? % 64] });
+    let said =
+        format!("{tree:?} {plan:?} {changes:?} {:?}", watch.obscured_by(&[key(input)? % 64]));
     assert!(!said.contains(SECRET), "{said}");
     Ok(())
 }
@@ -69,7 +70,10 @@ fn word<'a>(input: &mut Unstructured<'a>, known: &'a str) -> Result<&'a str> {
 fn scene(input: &mut Unstructured) -> Result<Scene> {
     let mut facts = Facts { records: vec![Record::default()], ..Facts::default() };
     let mut passwords = Vec::new();
-    for node in 1..=key(input)? {
+    for node in 1..64 {
+        if key(input)? == 0 {
+            break;
+        }
         let mut record = Record {
             flags: Flag::Rendered.repr,
             key: node,
@@ -120,7 +124,7 @@ fn scene(input: &mut Unstructured) -> Result<Scene> {
 fn port(input: &mut Unstructured) -> Result<Port> {
     let Rect { left, top, right, bottom } = rect(input)?;
     Ok(Port {
-        node: key(input)?,
+        node: key(input)? % 64,
         rect: rect(input)?,
         clips_x: input.arbitrary()?,
         clips_y: input.arbitrary()?,

@@ -176,10 +176,17 @@ impl Scene {
         self.string(self.record(node).tag)
     }
 
+    /// Empty for an element, so that no walk over texts can come upon a field's value.
     pub(crate) fn text(&self, node: usize) -> &str {
+        if self.has(node, Flag::Text) { self.value(node) } else { "" }
+    }
+
+    /// A field's value, which may be a secret.
+    pub(crate) fn value(&self, node: usize) -> &str {
         self.string(self.record(node).text)
     }
 
+    #[inline]
     pub(crate) fn attribute(&self, node: usize, name: &str) -> Option<&str> {
         let first = self.record(node).first_attribute as usize;
         let end = self

@@ -132,7 +132,7 @@ pub fn spacing(scene: &Scene, text: usize) -> Spacing {
 /// The live value, a secret included.
 pub fn value(scene: &Scene, node: usize, kind: FieldKind) -> String {
     match kind {
-        FieldKind::Text | FieldKind::Picked | FieldKind::File => scene.text(node).to_owned(),
+        FieldKind::Text | FieldKind::Picked | FieldKind::File => scene.value(node).to_owned(),
         FieldKind::Editor => edited_text(scene, node),
         FieldKind::Select => {
             selected_options(scene, node).next().map(|option| option.value).unwrap_or_default()

@@ -178,7 +178,7 @@ impl Gathering<'_> {
         }
         if node != self.named && !field::is_secret(scene, node) {
             match field {
-                Some(FieldKind::Text | FieldKind::Picked) => self.words(Some(scene.text(node))),
+                Some(FieldKind::Text | FieldKind::Picked) => self.words(Some(scene.value(node))),
                 Some(FieldKind::Select) => {
                     self.words(
                         field::selected_options(scene, node)

@@ -107,6 +107,18 @@ fn any_scene_gives_a_tree_a_plan_and_a_comparison() {
 }
 
 #[test]
+fn a_password_inside_an_svg_title_names_nothing() {
+    let mut page = Sketch::new();
+    let button = page.element(0, "button", &[]);
+    let icon = page.element(button, "svg", &[]);
+    let title = page.element(icon, "title", &[]);
+    let field = page.element(title, "input", &[("type", "password")]);
+    page.write(field, "sample-secret");
+    let tree = format!("{:?}", page.tree());
+    assert!(tree.contains("button") && !tree.contains("sample-secret"), "{tree}");
+}
+
+#[test]
 fn a_very_deep_page_is_hoisted_and_keeps_its_innermost_card_whole() {
     let mut page = Sketch::new();
     let mut parent = 0;
