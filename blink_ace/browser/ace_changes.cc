@@ -146,7 +146,7 @@ void AceChanges::ReplyWith(ace::State state, const Reports& reports) {
       session().Unwatch();
     }
   }
-  Reply(std::move(effects.json));
+  Reply(effects.reply);
 }
 
 }  // namespace content

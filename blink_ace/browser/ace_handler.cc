@@ -12,6 +12,7 @@
 #include "ace/blink_ace/browser/ace_changes.h"
 #include "ace/blink_ace/browser/ace_read.h"
 #include "base/containers/circular_deque.h"
+#include "base/containers/to_vector.h"
 #include "base/task/sequenced_task_runner.h"
 #include "content/browser/devtools/devtools_agent_host_impl.h"
 #include "content/browser/devtools/devtools_session.h"
@@ -163,16 +164,14 @@ class AceHandler final : public protocol::DevToolsDomainHandler {
   // A client may detach when it gets the answer, so nothing comes after this.
   void Send(int call_id, const ace::Reply& reply) {
     crdtp::DomainDispatcher* dispatcher = dispatcher_->get();
-    std::vector<uint8_t> cbor;
     if (!dispatcher) {
       return;
     }
     if (!reply.error.empty()) {
       dispatcher->sendResponse(
           call_id, protocol::Response::InvalidParams(std::string(reply.error)));
-    } else if (crdtp::json::ConvertJSONToCBOR(
-                   base::as_byte_span(ace::View(reply.json)), &cbor)
-                   .ok()) {
+    } else if (!reply.cbor.empty()) {
+      std::vector<uint8_t> cbor = base::ToVector(reply.cbor);
       dispatcher->sendResponse(call_id, protocol::Response::Success(),
                                crdtp::Serializable::From(std::move(cbor)));
     } else {

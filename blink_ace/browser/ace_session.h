@@ -80,7 +80,6 @@ class AceCommand {
   virtual void Start() = 0;
   // Destroys this.
   void Reply(const ace::Reply& reply);
-  void Reply(rust::String json) { Reply(ace::Reply{std::move(json), {}}); }
 
   // Whether the client's wait is not over.
   bool MayWait() const;

@@ -205,7 +205,9 @@ class SceneBuilder {
   uint32_t AddElement(Element& element, uint32_t parent, bool is_skipped) {
     const auto index = static_cast<uint32_t>(records_.size());
     ace::Record& record = AddRecord(parent, element.GetDomNodeId());
-    record.scope = element.GetTreeScope().RootNode().GetDomNodeId();
+    if (element.IsInShadowTree()) {
+      record.scope = element.GetTreeScope().RootNode().GetDomNodeId();
+    }
     record.tag = strings_.Intern(element.localName(), kLongestAttribute);
     AceFlags flags;
     flags.AddState(element);

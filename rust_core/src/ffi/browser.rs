@@ -1,9 +1,10 @@
 //! The core's part in the browser process: parameters, ids, joining, dialogs and classification.
 
 use bridge::{DialogReply, Located, PageFault, Reply, State};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{decode_outcome, encode, text};
+use super::{cbor, decode_outcome, encode, text};
 use crate::action::{self, files};
 use crate::effects::{FrameChanges, Observation, Progress};
 use crate::limits;
@@ -16,10 +17,10 @@ use crate::wire::{
 
 #[cxx::bridge(namespace = "ace")]
 mod bridge {
-    /// A command's result in JSON, or the message of its CDP error.
+    /// A command's result, or the message of its CDP error. With neither, it could not be written.
     #[derive(Default)]
     struct Reply {
-        json: String,
+        cbor: Vec<u8>,
         error: String,
     }
 
@@ -69,7 +70,7 @@ mod bridge {
     }
 
     struct Effects {
-        json: String,
+        reply: Reply,
         consumes: bool,
     }
 
@@ -91,7 +92,7 @@ mod bridge {
         #[cxx_name = "IsSettled"]
         fn is_settled(progress: &[u8]) -> bool;
         #[cxx_name = "NoEffects"]
-        fn no_effects() -> String;
+        fn no_effects() -> Reply;
 
         /// What the frames of a page have answered.
         type Frames;
@@ -158,7 +159,7 @@ mod bridge {
         #[cxx_name = "NewActionRecord"]
         fn new_action_record(params: &[u8], url: &[u8]) -> Box<ActionRecord>;
         #[cxx_name = "Finish"]
-        fn finish(self: &mut ActionRecord, refusal: &[u8], label: &[u8]) -> String;
+        fn finish(self: &mut ActionRecord, refusal: &[u8], label: &[u8]) -> Reply;
         #[cxx_name = "Navigated"]
         fn navigated(self: &mut ActionRecord, url: &[u8], same_document: bool);
         #[cxx_name = "HasLeftDocument"]
@@ -231,8 +232,8 @@ fn not_a_file(path: &[u8]) -> String {
     encode(&files::not_a_file(&text(path)))
 }
 
-fn reply(content: &PageContent) -> Reply {
-    Reply { json: encode(content), ..Reply::default() }
+fn reply(result: &impl Serialize) -> Reply {
+    Reply { cbor: cbor::encode(result).unwrap_or_default(), ..Reply::default() }
 }
 
 fn empty_content(url: &[u8], fault: PageFault) -> Reply {
@@ -257,8 +258,8 @@ fn is_settled(progress: &[u8]) -> bool {
     decode(progress).is_none_or(|progress: Progress| progress.is_settled())
 }
 
-fn no_effects() -> String {
-    encode(&ActionChanges::default())
+fn no_effects() -> Reply {
+    reply(&ActionChanges::default())
 }
 
 impl Located {
@@ -406,12 +407,12 @@ fn new_action_record(params: &[u8], url: &[u8]) -> Box<ActionRecord> {
 }
 
 impl ActionRecord {
-    fn finish(&mut self, refusal: &[u8], label: &[u8]) -> String {
+    fn finish(&mut self, refusal: &[u8], label: &[u8]) -> Reply {
         let outcome = decode_outcome(refusal);
         if let Err(refusal) = &outcome {
             self.observation.failed(refusal.clone());
         }
-        encode(&ActionResult::new(outcome, text(label)))
+        reply(&ActionResult::new(outcome, text(label)))
     }
 
     fn navigated(&mut self, url: &[u8], same_document: bool) {
@@ -466,6 +467,6 @@ impl ActionRecord {
             std::mem::take(&mut frames.changes),
             state,
         );
-        bridge::Effects { json: encode(&changes), consumes: changes.consumes() }
+        bridge::Effects { reply: reply(&changes), consumes: changes.consumes() }
     }
 }

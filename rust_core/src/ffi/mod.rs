@@ -4,6 +4,7 @@
 //! that only Rust parses it. A refusal is such a message too, and an empty one means success.
 
 mod browser;
+mod cbor;
 mod renderer;
 
 use serde::Serialize;
