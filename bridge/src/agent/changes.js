@@ -100,7 +100,9 @@ function logChange(element, record, byInput, now) {
     entry.changedAt = now;
     entry.byEvent ||= Boolean(window.event);
     entry.onlyDigits &&= changesOnlyDigits(record);
-    if (entry.before.length || now - log.startedAt > log.aftermath) addBeat(element, now);
+    // One earlier beat must not turn what actions cause, one after another, into a rhythm.
+    const hasCause = log.hasScheduled || log.hasRequested;
+    if (entry.before.length > (hasCause ? 1 : 0) || now - log.causeAt > log.aftermath) addBeat(element, now);
   }
   if (entry.nodes.size < MOST_TRACKED) addChangedNodes(record, entry.nodes);
 }
@@ -124,11 +126,13 @@ function awaitShortTimers(own) {
   own.ids.timer = own.lastTimer = setTimeout(() => (own.timerSetAt = undefined), own.shortTimer);
 }
 
-// An action is about to begin. Changes later than `aftermath` count towards a rhythm again.
+// An action is about to begin. Changes over `aftermath` after it, or after its last request, count
+// towards a rhythm again.
 function arm(aftermath, shortTimer) {
   flushChanges();
   const animations = new WeakSet(allRoots().flatMap((root) => root.getAnimations()));
-  log = { aftermath, shortTimer, animations, startedAt: performance.now(), entries: new Map(), touched: { nodes: new Set() }, downloads: 0 };
+  const now = performance.now();
+  log = { aftermath, shortTimer, animations, startedAt: now, causeAt: now, entries: new Map(), touched: { nodes: new Set() }, downloads: 0 };
   [log.early, sinceSnapshot] = [[...sinceSnapshot ?? []], undefined];
   countCallbacks();
 }
@@ -136,12 +140,14 @@ function arm(aftermath, shortTimer) {
 // Its input has been delivered.
 function dispatched() {
   const own = log;
+  own.causeAt = performance.now();
   own.hasScheduled = countCallbacks();
   own.isDrawing = document.visibilityState === 'visible';
   own.ids.frame = requestAnimationFrame(() => (own.isDrawing = false));
 }
 
-function progress() {
+function progress(awaitsRequest) {
+  if (awaitsRequest) [log.hasRequested, log.causeAt] = [true, performance.now()];
   flushChanges();
   countCallbacks();
   const isNew = (animation) => animation.playState === 'running' && !log.animations.has(animation);

@@ -233,9 +233,11 @@ impl Trail {
                 .zip(&answering)
                 .any(|(renderer, answer)| renderer.session.id() == session && answer.is_ok())
         };
+        let awaits_request = tab.state().requests.action_is_waiting();
         let logs = self.frames.iter().map(async |frame| {
-            let log = (!frame.is_gone && answers(frame))
-                .then(|| frame.document.agent.call("progress", vec![]))?;
+            let log = (!frame.is_gone && answers(frame)).then(|| {
+                frame.document.agent.call("progress", vec![Argument::Value(awaits_request.into())])
+            })?;
             promptly(async { Ok(log.await?) }).await.ok()
         });
         Ok(join_all(logs).await)

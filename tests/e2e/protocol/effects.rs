@@ -78,6 +78,22 @@ async fn a_short_timer_is_awaited_however_late_it_fires() {
 }
 
 #[tokio::test]
+async fn what_slow_requests_change_one_after_another_is_no_rhythm() {
+    let tab = Tab::with(
+        "<button onclick='fetch(`/slow?ms=1200`).then(() => out.textContent = `Saved ${++count}`)'>Save</button>
+        <p id=out></p><script>let count = 0</script>",
+    )
+    .await;
+    for count in 1..=5 {
+        let outcome = click(&tab, "Save").await;
+        assert_eq!(
+            outcome.effect("same_page_mutation")["added"],
+            json!([format!("Saved {count}")])
+        );
+    }
+}
+
+#[tokio::test]
 async fn a_change_by_style_alone_counts() {
     let tab = Tab::with(
         "<style>p { visibility: hidden; transition: visibility 0s .2s } button:hover + p { visibility: visible }</style>
