@@ -90,8 +90,8 @@ async fn follow(
             }
         } else if event.method == "Browser.downloadProgress" && state != "inProgress" {
             let has_arrived =
-                folder.as_ref().is_some_and(|folder| folder.join(safe_name(&guid)).exists());
-            let arrived = doubtful.remove(&guid).filter(|_| has_arrived);
+                || folder.as_ref().is_some_and(|folder| folder.join(safe_name(&guid)).exists());
+            let arrived = doubtful.remove(&guid).filter(|_| has_arrived());
             ledger.send_modify(|ledger| {
                 let Some(name) = ledger.running.remove(&guid).or(arrived) else { return };
                 let saved = match &folder {

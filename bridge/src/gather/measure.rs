@@ -214,9 +214,9 @@ fn wishes(dom: &Dom) -> Vec<u8> {
         let has_effects = parent == 0 || dom.is_stacking_context(node) && !dom.is_shape(node);
         let Content { extent, has_backgrounds } = contents[node];
         let overflows = dom
-            .boxes(node)
-            .take(1)
-            .any(|row| extent.is_some_and(|extent| !dom.box_bounds(row).contains(extent)));
+            .first_box(node)
+            .zip(extent)
+            .is_some_and(|(row, extent)| !dom.box_bounds(row).contains(extent));
         let clips = style.may_scroll() || style.may_clip() && (overflows || has_backgrounds);
         wishes[node] |= [
             (EFFECTS, has_effects),

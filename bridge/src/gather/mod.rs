@@ -14,7 +14,6 @@ use std::sync::Arc;
 use ace_client::Error;
 use ace_core::page::Address;
 use ace_core::scene::{Attribute, Facts, Flag, Key, Record, Scene};
-
 use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
@@ -130,6 +129,7 @@ impl Scenes {
         }
         self
     }
+
     /// The element that holds a renderer's topmost frame. A key is unique only within a process.
     fn locate(&self, renderer: &Renderer, key: Key) -> Option<Address> {
         let holder = renderer.holder.as_ref()?.id();

@@ -129,8 +129,8 @@ impl<'a> Style<'a> {
 
     /// Whether it clips along x, and along y.
     pub fn clipped_axes(&self) -> (bool, bool) {
-        let (x, y) =
-            self.get(Overflow).split_once(' ').unwrap_or((self.get(Overflow), self.get(Overflow)));
+        let overflow = self.get(Overflow);
+        let (x, y) = overflow.split_once(' ').unwrap_or((overflow, overflow));
         (x != "visible", y != "visible")
     }
 

@@ -88,9 +88,7 @@ struct Layout {
 impl Layout {
     fn push(&mut self, id: NodeId, depth: usize, text: &str) {
         if !text.trim().is_empty() {
-            let mut line = String::with_capacity(depth + text.len());
-            line.extend(std::iter::repeat_n(' ', depth));
-            self.lines.push(Line::new(id, line + text));
+            self.lines.push(Line::new(id, " ".repeat(depth) + text));
         }
     }
 
