@@ -7,8 +7,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ace_client::cdp::{self, Session};
-use ace_client::launch::{BrowserProcess, LaunchError, LaunchOptions};
+use ace_cdp::launch::{BrowserProcess, LaunchError, LaunchOptions};
+use ace_cdp::{self as cdp, Session};
 use ace_core::wire::ChangesParams;
 use serde_json::json;
 use tokio::net::TcpListener;
@@ -30,7 +30,7 @@ pub enum Error {
     Launch(#[from] LaunchError),
     /// The browser did not answer.
     #[error(transparent)]
-    Browser(#[from] ace_client::Error),
+    Browser(#[from] ace_cdp::Error),
     /// The proxy could not listen.
     #[error("cannot listen for clients: {0}")]
     Listen(io::Error),
@@ -166,7 +166,7 @@ impl Host {
 }
 
 /// Tries a harmless command on a tab, since the version does not tell.
-async fn detect(browser: &Session) -> ace_client::Result<HostKind> {
+async fn detect(browser: &Session) -> ace_cdp::Result<HostKind> {
     let targets = browser.send("Target.getTargets", json!({"filter": [{"type": "page"}]})).await?;
     if let Some(tab) = targets["targetInfos"][0]["targetId"].as_str()
         && let Ok(kind) = probe(browser, tab).await
@@ -179,7 +179,7 @@ async fn detect(browser: &Session) -> ace_client::Result<HostKind> {
     kind
 }
 
-async fn probe(browser: &Session, tab: &str) -> ace_client::Result<HostKind> {
+async fn probe(browser: &Session, tab: &str) -> ace_cdp::Result<HostKind> {
     let session = browser.attach(tab).await?;
     let answer = session.with_deadline(PROBE_DEADLINE).execute(&ChangesParams::default()).await;
     browser.send("Target.detachFromTarget", json!({"sessionId": session.id()})).await?;

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, Weak};
 use std::task::Poll;
 use std::time::Duration;
 
-use ace_client::cdp::{Event, Events, Session};
+use ace_cdp::{Event, Events, Session};
 use serde_json::json;
 use tokio::sync::Notify;
 
@@ -40,7 +40,7 @@ impl Tabs {
     /// The future keeps the tabs up to date, and ends with the connection.
     pub async fn watch(
         browser: &Session,
-    ) -> ace_client::Result<(Arc<Self>, impl Future<Output = ()> + use<>)> {
+    ) -> ace_cdp::Result<(Arc<Self>, impl Future<Output = ()> + use<>)> {
         let routes = Mutex::new(Routes { events: browser.events(), by_session: HashMap::new() });
         let tabs = Arc::new_cyclic(|this| Self {
             browser: browser.clone(),

@@ -27,9 +27,7 @@ mod browser;
 pub mod cdp;
 mod context;
 mod downloads;
-mod error;
 mod inspect;
-pub mod launch;
 mod page;
 mod policy;
 #[cfg(test)]
@@ -39,10 +37,10 @@ mod tree;
 mod uploads;
 mod view;
 
-pub use ace_core::wire;
+pub use ace_cdp::{Error, Result, launch};
+pub use ace_wire as wire;
 pub use act::{Delivery, Postcondition, Receipt, Step, StepResult, Target, Verb};
 pub use browser::{Browser, Options, PageInfo};
-pub use error::{Error, Result};
 pub use page::Page;
 pub use policy::Policy;
 pub use text::printable;

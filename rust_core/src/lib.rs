@@ -6,7 +6,18 @@
 //! A panic here would take a tab or the whole browser with it, so nothing recurses on a page's
 //! depth, and [`scene::Scene::new`] checks every index and number that a host gives.
 
-pub mod wire;
+pub use ace_wire as wire;
+
+/// A struct of the wire with these fields set. Being non-exhaustive, it has no literal here.
+macro_rules! build {
+    ($type:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        let mut built = $type::default();
+        $(built.$field = build!(@value $field $($value)?);)*
+        built
+    }};
+    (@value $field:ident) => { $field };
+    (@value $field:ident $value:expr) => { $value };
+}
 
 #[doc(hidden)]
 pub mod action;

@@ -9,7 +9,7 @@ pub const NODE_TEXT: usize = 1 << 20;
 /// Bytes of a computed name, and of any attribute that a node repeats.
 pub const NAME: usize = 2_000;
 /// Options listed for one select. The rest can still be chosen.
-pub const OPTIONS: usize = 10_000;
+pub const OPTIONS: usize = crate::wire::LISTED_OPTIONS;
 /// Levels of the tree.
 pub const DEPTH: usize = 48;
 /// Entries of `dropped`.

@@ -1,8 +1,8 @@
 //! The bridge's script in one document. It runs in an isolated world, which shares the DOM with
 //! the page but no globals, so the page can neither see it nor change the built-ins that it uses.
 
-use ace_client::cdp::Session;
-use ace_client::{Error, Result};
+use ace_cdp::Session;
+use ace_cdp::{Error, Result};
 use ace_core::scene::Key;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

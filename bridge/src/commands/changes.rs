@@ -116,7 +116,7 @@ fn report(
         observed.last_changes.clone().or_else(|| trail.map(Trail::changes)).unwrap_or_default();
     let changes =
         observed.observation.effects(&mut ids, trail.and_then(Trail::root), frames, page_state);
-    if changes.consumes() {
+    if ace_core::effects::consumes(&changes) {
         state.observed.remove(&client);
     }
     changes

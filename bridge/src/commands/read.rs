@@ -29,10 +29,11 @@ pub(super) async fn read(
     params: &ReadParams,
 ) -> Result<PageContent, Rejection> {
     let deadline = deadline(params.wait_for_ready_ms);
+    tab.ids().skip_to(params.min_id.unwrap_or(0));
     let last_try = deadline.max(Instant::now() + NAVIGATION_GRACE);
     let mut failures = (tab.state().navigation_signals, 0);
     let mut page = loop {
-        let empty = |fault| PageContent::empty(tab.state().url.clone(), fault);
+        let empty = |fault| page::empty(tab.state().url.clone(), fault);
         match tab.guard(attempt(tab, frame, params, deadline)).await {
             Ok(Some(page)) => break page,
             Ok(None) => tokio::time::sleep(POLL).await,
@@ -47,7 +48,7 @@ pub(super) async fn read(
             }
             Err(
                 Interruption::Fault(Fault::Hung)
-                | Interruption::Failed(Failure::Browser(ace_client::Error::Timeout { .. })),
+                | Interruption::Failed(Failure::Browser(ace_cdp::Error::Timeout { .. })),
             ) => {
                 tab.top.hangs();
                 break empty(Some(Fault::Hung));
@@ -72,7 +73,7 @@ pub(super) async fn read(
             }
         }
     };
-    page.scope(params.root_id).map_err(Rejection::invalid)?;
+    page::scope(&mut page, params.root_id).map_err(Rejection::invalid)?;
     Ok(page)
 }
 
@@ -105,7 +106,7 @@ fn join(
     ready: bool,
 ) -> PageContent {
     let Some(root) = frames.iter().position(|frame| frame.document.frame == root) else {
-        return PageContent::empty(tab.state().url.clone(), None);
+        return page::empty(tab.state().url.clone(), None);
     };
     frames.swap(0, root);
     let (url, title) = (frames[0].url.clone(), frames[0].title.clone());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ace_client::cdp::Session;
+use ace_cdp::Session;
 use ace_core::action::key::{self, Press};
 use ace_core::action::{Plan, Step};
 use ace_core::page::{Address, refusal};

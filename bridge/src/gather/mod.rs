@@ -11,7 +11,7 @@ mod style;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use ace_client::Error;
+use ace_cdp::Error;
 use ace_core::page::Address;
 use ace_core::scene::{Attribute, Facts, Flag, Key, Record, Scene};
 use futures_util::future::join_all;
@@ -86,7 +86,7 @@ pub(crate) async fn gather(tab: &Tab, links: bool) -> Result<Scenes, Interruptio
         let owner = renderer.holder.as_ref().map(|holder| {
             holder.with_deadline(std::time::Duration::from_millis(ace_core::limits::HUNG_MS.into()))
         });
-        let is_held = |holder: &ace_client::cdp::Session| {
+        let is_held = |holder: &ace_cdp::Session| {
             renderers.iter().any(|(other, documents)| {
                 other.session.id() == holder.id() && !documents.is_empty()
             })

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ace_client::cdp::{Event, Session};
+use ace_cdp::{Event, Session};
 use ace_core::limits;
 use ace_core::page::{Address, Dialog};
 use ace_core::scene::Key;

@@ -7,7 +7,7 @@ mod state;
 
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
-use ace_client::cdp::Session;
+use ace_cdp::Session;
 use ace_core::page::Ids;
 use ace_core::wire::Fault;
 use tokio::sync::Notify;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use ace_client::cdp::Session;
+use ace_cdp::Session;
 use ace_core::limits;
 use ace_core::page::DocumentId;
 use ace_core::scene::Key;
@@ -221,7 +221,7 @@ impl Tab {
         document: &Document,
         outcome: Result<T, agent::Failure>,
     ) -> Result<T, Interruption> {
-        if let Err(agent::Failure::Browser(ace_client::Error::Cdp { .. })) = outcome {
+        if let Err(agent::Failure::Browser(ace_cdp::Error::Cdp { .. })) = outcome {
             self.state().drop_documents(|known| known.id == document.id);
         }
         Ok(outcome?)

@@ -33,10 +33,9 @@ impl Page {
     async fn png(&mut self, is_full: bool) -> Result<Vec<u8>> {
         // The read finds a fault at once, where the capture would stall.
         self.fetch().await?;
-        BASE64_STANDARD.decode(self.capture(is_full).await?.0).map_err(|cause| Error::Malformed {
-            method: "Page.captureScreenshot".into(),
-            cause: cause.to_string(),
-        })
+        BASE64_STANDARD
+            .decode(self.capture(is_full).await?.0)
+            .map_err(|cause| Error::malformed("Page.captureScreenshot", cause))
     }
 
     /// The picture in Base64, and the page's size in CSS pixels.

@@ -222,13 +222,10 @@ impl Drop for Page {
     }
 }
 
-fn explain_stock_browser(error: Error) -> Error {
+fn explain_stock_browser(mut error: Error) -> Error {
     const UNKNOWN_METHOD: i64 = -32601;
-    match error {
-        Error::Cdp { method, code: code @ UNKNOWN_METHOD, .. } => {
-            let message = "this browser is not patched; put `ace serve --attach` before it".into();
-            Error::Cdp { method, code, message }
-        }
-        other => other,
+    if let Error::Cdp { code: UNKNOWN_METHOD, message, .. } = &mut error {
+        *message = "this browser is not patched; put `ace serve --attach` before it".into();
     }
+    error
 }

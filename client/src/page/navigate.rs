@@ -24,10 +24,9 @@ impl Page {
         // Only a download ends well without a page to read.
         match self.latest {
             Some(_) => Ok(()),
-            None => Err(Error::Navigation {
-                url: shown(checked_address(url)?),
-                cause: "it is a download, not a page".into(),
-            }),
+            None => {
+                Err(Error::navigation(shown(checked_address(url)?), "it is a download, not a page"))
+            }
         }
     }
 
@@ -69,7 +68,7 @@ impl Page {
             return Ok(());
         }
         match answer["errorText"].as_str().filter(|cause| !cause.is_empty()) {
-            Some(cause) => Err(Error::Navigation { url: shown(url), cause: escape(cause) }),
+            Some(cause) => Err(Error::navigation(shown(url), escape(cause))),
             None => self.fetch().await.map(drop),
         }
     }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ace_core::limits;
 use serde_json::json;
 
 use super::Page;
@@ -32,7 +31,7 @@ impl Page {
         }
         // Options past the host's limit are not listed, so no ban could be checked on them.
         let has_unlisted =
-            control.options.len() >= limits::OPTIONS && !self.policy().judges_actions();
+            control.options.len() >= crate::wire::LISTED_OPTIONS && !self.policy().judges_actions();
         let values = step.choices().map(|choice| match native_value(control, choice) {
             Err(_) if has_unlisted => Ok(choice.to_owned()),
             value => value,

@@ -128,7 +128,7 @@ pub(crate) fn plan(
         Action::Select => rules.select()?,
         Action::Scroll => vec![rules.scroll()?],
         Action::Upload => rules.upload()?,
-        Action::Other => return Err(unsupported("This action is unknown")),
+        _ => return Err(unsupported("This action is unknown")),
     };
     Ok(Plan { aim: None, steps })
 }

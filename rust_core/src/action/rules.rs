@@ -1,6 +1,6 @@
 //! What each action needs of its target and its arguments.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::key::{self, Press};
 use super::{Step, files, format, invalid, missing, required_text, unsupported};
@@ -152,10 +152,20 @@ impl Rules<'_> {
             .rev()
             .map(|(index, option)| (option.value.as_str(), index))
             .collect();
+        let mut named: HashMap<&str, Vec<usize>> = HashMap::new();
+        for index in self.params.indices.iter().flatten().map(|&index| index as usize) {
+            if let Some(option) = options.get(index) {
+                named.entry(&option.value).or_default().push(index);
+            }
+        }
+        let meant = |value: &String| match named.get(value.as_str()) {
+            Some(indices) => indices.iter().copied().map(Some).collect(),
+            None => vec![by_value.get(value.as_str()).copied()],
+        };
         let mut chosen = Vec::new();
-        for value in values {
-            match by_value.get(value.as_str()) {
-                Some(&index) if !options[index].disabled => chosen.push(index as u32),
+        for index in values.iter().collect::<BTreeSet<_>>().into_iter().flat_map(meant) {
+            match index {
+                Some(index) if !options[index].disabled => chosen.push(index as u32),
                 Some(_) => {
                     return Err(invalid(
                         "That option is disabled. Choose another of the node's `options`.",

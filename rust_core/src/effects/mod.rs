@@ -9,7 +9,7 @@ mod rhythm;
 mod settling;
 mod watch;
 
-pub use observation::Observation;
+pub use observation::{Observation, consumes};
 pub use rhythm::Rhythms;
 pub use settling::{AFTERMATH_MS, Progress, awaits};
 pub use watch::{FrameChanges, Noise, ValueChange, Watch};

@@ -5,7 +5,7 @@ use crate::limits;
 use crate::page::{Address, Dialog, DocumentId, Ids};
 use crate::text::excerpt;
 use crate::wire::{
-    Action, ActionChanges, ActionParams, Download, Effect, EffectKind, NodeId, PageState, Refusal,
+    Action, ActionChanges, ActionParams, Effect, EffectKind, NodeId, PageState, Refusal,
 };
 
 /// What a host has seen outside the frames since a session's latest action.
@@ -33,8 +33,8 @@ impl Observation {
         }
     }
 
-    pub fn failed(&mut self, Refusal { code, reason }: Refusal) {
-        self.events.insert(0, EffectKind::Failed { reason, code });
+    pub fn failed(&mut self, refusal: Refusal) {
+        self.events.insert(0, EffectKind::failed(refusal));
     }
 
     /// The top frame committed a navigation. Several, as in a redirect by script, make one effect.
@@ -62,23 +62,20 @@ impl Observation {
     }
 
     pub fn opened_target(&mut self, new_target_id: String, url: String) {
-        self.add(EffectKind::NewTarget { new_target_id, url });
+        self.add(EffectKind::new_target(new_target_id, url));
     }
 
     pub fn began_download(&mut self, guid: String, url: String, suggested_filename: String) {
         let url = if url.starts_with("data:") { excerpt(&url, limits::EXCERPT) } else { url };
-        self.add(EffectKind::Download { download: Download { guid, url, suggested_filename } });
+        self.add(EffectKind::download(guid, url, suggested_filename));
     }
 
     pub fn asked_for_file(&mut self, input_id: NodeId) {
-        self.add(EffectKind::FileChooser { input_id });
+        self.add(EffectKind::file_chooser(input_id));
     }
 
     pub fn opened_dialog(&mut self, dialog: &Dialog) {
-        self.add(EffectKind::Dialog {
-            dialog_type: dialog.kind.clone(),
-            message: excerpt(&dialog.message, limits::NAME),
-        });
+        self.add(EffectKind::dialog(dialog.kind.clone(), excerpt(&dialog.message, limits::NAME)));
     }
 
     /// The action answered this dialog.
@@ -92,11 +89,7 @@ impl Observation {
     /// The action wrote in this prompt's field.
     pub fn edited_prompt(&mut self, dialog: &Dialog, before: String) {
         if before != dialog.input {
-            self.add(EffectKind::ValueChanged {
-                node_id: self.target,
-                before_value: Some(before),
-                after_value: Some(dialog.input.clone()),
-            });
+            self.add(EffectKind::value_changed(self.target, Some((before, dialog.input.clone()))));
         }
     }
 
@@ -117,11 +110,7 @@ impl Observation {
     ) -> ActionChanges {
         let mut kinds = Vec::new();
         if let Some((after_url, same_document)) = self.navigation.clone() {
-            kinds.push(EffectKind::Navigation {
-                before_url: self.before_url.clone(),
-                after_url,
-                same_document,
-            });
+            kinds.push(EffectKind::navigation(self.before_url.clone(), after_url, same_document));
         }
         kinds.extend(self.events.iter().cloned());
         if !self.has_left_document() {
@@ -130,9 +119,8 @@ impl Observation {
         if kinds.is_empty() {
             kinds.push(EffectKind::NoOp);
         }
-        let effect =
-            |kind| Effect { action: self.action, target_node_id: self.target, page_state, kind };
-        ActionChanges { effects: kinds.into_iter().map(effect).collect() }
+        let effect = |kind| Effect::new(self.action, self.target, page_state, kind);
+        build!(ActionChanges { effects: kinds.into_iter().map(effect).collect() })
     }
 
     fn add_frame_effects(
@@ -159,15 +147,10 @@ impl Observation {
             );
         }
         for (address, values) in values.into_iter().take(limits::EXCERPTS) {
-            let (before_value, after_value) = values.unzip();
-            kinds.push(EffectKind::ValueChanged {
-                node_id: ids.id(address),
-                before_value,
-                after_value,
-            });
+            kinds.push(EffectKind::value_changed(ids.id(address), values));
         }
         if all.scrolled && self.action == Action::Scroll {
-            kinds.push(EffectKind::Scrolled {});
+            kinds.push(EffectKind::scrolled());
         }
         if all.mutated {
             // Cut again: a renderer is not trusted to have kept the limits.
@@ -178,21 +161,15 @@ impl Observation {
                     .map(|text| excerpt(text, limits::EXCERPT + 3))
                     .collect()
             };
-            kinds.push(EffectKind::SamePageMutation {
-                added: bounded(all.added),
-                removed: bounded(all.removed),
-            });
+            kinds.push(EffectKind::mutation(bounded(all.added), bounded(all.removed), false));
         }
         if let Some(address) = focused.or(root).filter(|_| all.focus_moved) {
-            kinds.push(EffectKind::FocusChanged { focused_id: ids.id(address) });
+            kinds.push(EffectKind::focus_changed(ids.id(address)));
         }
     }
 }
 
-impl ActionChanges {
-    /// Whether this answer ends the observation. `no_op` leaves it open, for clients that ask again.
-    #[doc(hidden)]
-    pub fn consumes(&self) -> bool {
-        self.effects.iter().any(|effect| effect.kind != EffectKind::NoOp)
-    }
+/// Whether this answer ends the observation. `no_op` leaves it open, for clients that ask again.
+pub fn consumes(changes: &ActionChanges) -> bool {
+    changes.effects.iter().any(|effect| effect.kind != EffectKind::NoOp)
 }

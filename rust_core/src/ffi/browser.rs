@@ -11,8 +11,8 @@ use crate::limits;
 use crate::page::{self, Address, Answer, Dialog, DocumentId, Frame, Ids};
 use crate::readiness::{Activity, Readiness};
 use crate::wire::{
-    self, Action, ActionChanges, ActionParams, ActionResult, ChangesParams, Fault, PageContent,
-    PageState, ReadParams,
+    self, Action, ActionChanges, ActionParams, ActionResult, ChangesParams, Fault, PageState,
+    ReadParams,
 };
 
 #[cxx::bridge(namespace = "ace")]
@@ -34,6 +34,7 @@ mod bridge {
         include_links: bool,
         /// Zero stands for none, here and for a document.
         root_id: u32,
+        min_id: u32,
         id: u32,
         to_id: u32,
         is_drag: bool,
@@ -201,6 +202,7 @@ fn parse_read(json: &[u8]) -> Params {
         include_debug_info: read.include_debug_info,
         include_links: read.include_links,
         root_id: read.root_id.unwrap_or(0),
+        min_id: read.min_id.unwrap_or(0),
         ..waiting(read.wait_for_ready_ms)
     })
 }
@@ -242,7 +244,7 @@ fn empty_content(url: &[u8], fault: PageFault) -> Reply {
         PageFault::Hung => Some(Fault::Hung),
         _ => None,
     };
-    reply(&PageContent::empty(text(url), fault))
+    reply(&page::empty(text(url), fault))
 }
 
 /// A renderer's message; one that is malformed counts as missing.
@@ -343,8 +345,8 @@ impl PageModel {
         title: &[u8],
         ready: bool,
     ) -> Reply {
-        let read =
-            ReadParams { include_debug_info: params.include_debug_info, ..ReadParams::default() };
+        let read = build!(ReadParams { include_debug_info: params.include_debug_info });
+        self.ids.skip_to(params.min_id);
         let mut content = page::join(
             &mut self.ids,
             std::mem::take(&mut frames.trees),
@@ -353,7 +355,7 @@ impl PageModel {
             text(title),
             ready,
         );
-        match content.scope((params.root_id != 0).then_some(params.root_id)) {
+        match page::scope(&mut content, (params.root_id != 0).then_some(params.root_id)) {
             Ok(()) => reply(&content),
             Err(error) => Reply { error, ..Reply::default() },
         }
@@ -467,6 +469,6 @@ impl ActionRecord {
             std::mem::take(&mut frames.changes),
             state,
         );
-        bridge::Effects { reply: reply(&changes), consumes: changes.consumes() }
+        bridge::Effects { reply: reply(&changes), consumes: crate::effects::consumes(&changes) }
     }
 }

@@ -258,7 +258,7 @@ mod tests {
     fn each_array_and_map_is_in_an_envelope_of_its_size() {
         let states = encode(&vec![Checked::Mixed, Checked::Is(true)]).unwrap();
         assert_eq!(states, b"\xd8\x18\x5a\0\0\0\x09\x9f\x65mixed\xf5\xff");
-        let nested = encode(&vec![Scroll { x: 1, ..Scroll::default() }]).unwrap();
+        let nested = encode(&vec![build!(Scroll { x: 1 })]).unwrap();
         assert_eq!(
             nested,
             b"\xd8\x18\x5a\0\0\0\x0e\x9f\xd8\x18\x5a\0\0\0\x05\xbf\x61x\x01\xff\xff"

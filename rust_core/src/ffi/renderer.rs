@@ -150,10 +150,7 @@ fn new_scene(
 }
 
 fn encode_tree(scene: &Scene, include_debug_info: bool, include_links: bool) -> String {
-    encode(&FrameTree::of(
-        scene,
-        &ReadParams { include_debug_info, include_links, ..ReadParams::default() },
-    ))
+    encode(&FrameTree::of(scene, &build!(ReadParams { include_debug_info, include_links })))
 }
 
 /// A watch, and the plan that it made last.

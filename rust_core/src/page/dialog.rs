@@ -52,7 +52,7 @@ impl Dialog {
     pub fn content(&self, ids: &mut Ids, url: String, title: String) -> PageContent {
         let mut content = self.tree();
         ids.assign(self.document, &mut content, false);
-        PageContent { url, title, ready: true, content, ..PageContent::default() }
+        build!(PageContent { url, title, ready: true, content })
     }
 
     /// Returns the target's name too.
@@ -101,40 +101,39 @@ impl Dialog {
     }
 
     fn tree(&self) -> Node {
-        let button = |id, text: &str| Node {
-            id,
-            role: "button".into(),
-            text: text.into(),
-            actions: vec![Action::Click],
-            ..Node::default()
+        let button = |id, text: &str| {
+            build!(Node {
+                id,
+                role: "button".into(),
+                text: text.into(),
+                actions: vec![Action::Click],
+            })
         };
         let mut children = Vec::new();
         if !self.message.is_empty() {
-            children.push(Node { id: MESSAGE, text: self.message.clone(), ..Node::default() });
+            children.push(build!(Node { id: MESSAGE, text: self.message.clone() }));
         }
         if self.kind == "prompt" {
             let (role, label, value) = ("textbox".into(), "Answer".into(), self.input.clone());
-            children.push(Node {
+            children.push(build!(Node {
                 id: FIELD,
                 role,
                 label,
                 value,
                 actions: vec![Action::Input],
-                ..Node::default()
-            });
+            }));
         }
         match self.kind.as_str() {
             "alert" => children.push(button(ACCEPT, "OK")),
             "beforeunload" => children.extend([button(ACCEPT, "Leave"), button(DISMISS, "Stay")]),
             _ => children.extend([button(ACCEPT, "OK"), button(DISMISS, "Cancel")]),
         }
-        Node {
+        build!(Node {
             id: ROOT,
             role: "alertdialog".into(),
             label: self.kind.clone(),
             modal: true,
             children,
-            ..Node::default()
-        }
+        })
     }
 }

@@ -37,6 +37,11 @@ impl Ids {
             .or_insert_with(|| next(&mut self.last))
     }
 
+    /// New ids are `lowest` or higher from now on. Half of the range stays free, whatever a client asks.
+    pub fn skip_to(&mut self, lowest: NodeId) {
+        self.last = self.last.max(lowest.min(i32::MAX as NodeId / 2).saturating_sub(1));
+    }
+
     /// A search: an action is rare beside the ids that a read hands out.
     pub fn address(&self, id: NodeId) -> Option<Address> {
         self.documents.iter().find_map(|(&document, ids)| {

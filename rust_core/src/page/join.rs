@@ -40,7 +40,7 @@ pub fn join(
 ) -> PageContent {
     let omitted = params.include_debug_info.then(Omitted::default);
     let title = crate::text::excerpt(&title, limits::NAME);
-    let page = PageContent { url, title, ready, omitted, ..PageContent::default() };
+    let page = build!(PageContent { url, title, ready, omitted });
     let mut joining = Joining { ids, params, waiting: HashMap::new(), page };
     let mut frames = frames.into_iter();
     let top = frames.next().unwrap_or_default();

@@ -12,29 +12,25 @@ pub use join::{Frame, join};
 
 use crate::wire::{Code, Fault, NodeId, PageContent, Refusal};
 
-impl PageContent {
-    /// The answer for a page with no tree to show: it has a fault, or is between documents.
-    #[doc(hidden)]
-    pub fn empty(url: String, fault: Option<Fault>) -> Self {
-        Self { url, fault, ..Self::default() }
-    }
+/// The answer for a page with no tree to show: it has a fault, or is between documents.
+pub fn empty(url: String, fault: Option<Fault>) -> PageContent {
+    build!(PageContent { url, fault })
+}
 
-    /// Keeps only the subtree of `root_id`. The error is for the client.
-    #[doc(hidden)]
-    pub fn scope(&mut self, root_id: Option<NodeId>) -> Result<(), String> {
-        let Some(id) = root_id else { return Ok(()) };
-        match self.content.find(id) {
-            Some(root) => self.content = root.clone(),
-            // A poll must not fail while the page is loading or faulty.
-            None if !self.ready => self.content = Default::default(),
-            None => {
-                return Err(format!(
-                    "rootId {id} is not in the tree any more. Read the page without rootId."
-                ));
-            }
+/// Keeps only the subtree of `root_id`. The error is for the client.
+pub fn scope(page: &mut PageContent, root_id: Option<NodeId>) -> Result<(), String> {
+    let Some(id) = root_id else { return Ok(()) };
+    match page.content.find(id) {
+        Some(root) => page.content = root.clone(),
+        // A poll must not fail while the page is loading or faulty.
+        None if !page.ready => page.content = Default::default(),
+        None => {
+            return Err(format!(
+                "rootId {id} is not in the tree any more. Read the page without rootId."
+            ));
         }
-        Ok(())
     }
+    Ok(())
 }
 
 /// The refusals that a host meets before, or instead of, a plan.

@@ -78,12 +78,12 @@ impl Rect {
 
     pub(crate) fn rounded(self) -> Bounds {
         let whole = |value: f32| value.round() as i32;
-        Bounds {
+        build!(Bounds {
             x: whole(self.left),
             y: whole(self.top),
             width: whole(self.width()),
             height: whole(self.height()),
-        }
+        })
     }
 }
 

@@ -17,7 +17,7 @@ impl Semantics<'_> {
         let role = self.role(element);
         let is_control = self.is_control(element);
         let aria = |name| scene.attribute_is(element, name, "true");
-        let mut node = Node {
+        let mut node = build!(Node {
             id: scene.key(element),
             role: role.name.into(),
             checked: self.checked(element),
@@ -31,8 +31,7 @@ impl Semantics<'_> {
             level: self.level(element),
             scroll: self.scroll(element),
             multiple: aria("aria-multiselectable"),
-            ..Node::default()
-        };
+        });
         if is_control {
             node.readonly = field::is_readonly(scene, element, self.field(element));
             node.required = aria("aria-required");
@@ -69,7 +68,7 @@ impl Semantics<'_> {
             }
         };
         let ((x, max_x), (y, max_y)) = (axis(reach.left, reach.right), axis(reach.up, reach.down));
-        (max_x > 0 || max_y > 0).then_some(Scroll { x, y, max_x, max_y })
+        (max_x > 0 || max_y > 0).then_some(build!(Scroll { x, y, max_x, max_y }))
     }
 
     pub fn is_draggable(&self, element: usize) -> bool {

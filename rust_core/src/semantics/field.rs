@@ -187,12 +187,12 @@ pub fn option(scene: &Scene, node: usize) -> SelectOption {
     let content: String = texts.map(|text| scene.text(text)).collect();
     let content = content.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
     let group = scene.parent(node);
-    SelectOption {
+    build!(SelectOption {
         text: start_of(scene.filled_attribute(node, "label").unwrap_or(&content), limits::NAME)
             .to_owned(),
         selected: scene.has(node, Flag::Checked),
         disabled: scene.has(node, Flag::Disabled)
             || scene.tag(group) == "optgroup" && scene.has(group, Flag::Disabled),
         value: scene.attribute(node, "value").map_or(content, str::to_owned),
-    }
+    })
 }

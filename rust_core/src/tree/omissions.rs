@@ -33,7 +33,12 @@ pub fn of(semantics: &Semantics) -> (Omitted, Vec<Dropped>) {
                 if is_text && !scene.has(element, Flag::Editable) { scene.text(node) } else { "" };
             let (tag, text) =
                 (excerpt(scene.tag(element), limits::EXCERPT), excerpt(text, limits::EXCERPT));
-            dropped.push(Dropped { cause: cause.into(), bounds: bounds.rounded(), tag, text });
+            dropped.push(build!(Dropped {
+                cause: cause.into(),
+                bounds: bounds.rounded(),
+                tag,
+                text
+            }));
         }
     }
     (omitted, dropped)

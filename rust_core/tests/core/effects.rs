@@ -8,7 +8,7 @@ use crate::sketch::Sketch;
 fn classified(observation: &Observation, changes: FrameChanges) -> (Value, bool) {
     let changes =
         observation.effects(&mut Ids::default(), None, vec![(1, changes)], PageState::Settled);
-    (serde_json::to_value(&changes.effects).unwrap(), changes.consumes())
+    (serde_json::to_value(&changes.effects).unwrap(), ace_core::effects::consumes(&changes))
 }
 
 #[test]

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 const PDL: &str = include_str!("../../../blink_ace/common/Ace.pdl");
 const MANUAL: &str = include_str!("../../../docs/protocol.md");
-const WIRE: [&str; 3] = [
-    include_str!("../../src/wire/content.rs"),
-    include_str!("../../src/wire/action.rs"),
-    include_str!("../../src/wire/effect.rs"),
+const WIRE: [&str; 4] = [
+    include_str!("../../wire/src/request.rs"),
+    include_str!("../../wire/src/content.rs"),
+    include_str!("../../wire/src/action.rs"),
+    include_str!("../../wire/src/effect.rs"),
 ];
 
 /// The commands, fields and enumerators.

@@ -38,7 +38,7 @@ impl Builder<'_> {
     pub(super) fn node(&mut self, open: Open, children: Vec<Node>) -> Option<Node> {
         let (scene, semantics, element) = (self.scene, self.semantics, open.element);
         let mut node = match open.fate {
-            Fate::Wrapper => Node { id: scene.key(element), ..Node::default() },
+            Fate::Wrapper => build!(Node { id: scene.key(element) }),
             _ => semantics.describe(element),
         };
         (node.text, node.label, node.children) = (open.passage.run.finish(), open.label, children);

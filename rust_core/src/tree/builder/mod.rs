@@ -210,13 +210,7 @@ impl<'a> Builder<'a> {
             open.height = open.height.max(1);
             let bounds = self.params.include_debug_info.then(|| bounds.rounded());
             let tag = if self.params.include_debug_info { "#text".into() } else { String::new() };
-            self.finished.push(Node {
-                id: key,
-                text: run.finish(),
-                bounds,
-                tag,
-                ..Node::default()
-            });
+            self.finished.push(build!(Node { id: key, text: run.finish(), bounds, tag }));
         }
     }
 

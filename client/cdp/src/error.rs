@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::wire::{Code, Fault};
+use ace_wire::{Code, Fault};
 
 /// The result of this crate's calls.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -104,8 +104,8 @@ impl Error {
     /// variant's name in snake case.
     pub fn code(&self) -> String {
         match self {
-            Self::Refused { code, .. } => return crate::text::wire_name(code),
-            Self::Fault(fault) => return crate::text::wire_name(fault),
+            Self::Refused { code, .. } => return wire_name(code),
+            Self::Fault(fault) => return wire_name(fault),
             Self::Connect { .. } => "connect",
             Self::Disconnected => "disconnected",
             Self::TargetClosed => "target_closed",
@@ -121,13 +121,29 @@ impl Error {
         .to_owned()
     }
 
-    pub(crate) fn refused(code: Code, reason: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn refused(code: Code, reason: impl Into<String>) -> Self {
         Self::Refused { code, reason: reason.into() }
     }
 
-    pub(crate) fn timeout(waiting_for: impl Into<String>, after: Duration) -> Self {
+    #[doc(hidden)]
+    pub fn timeout(waiting_for: impl Into<String>, after: Duration) -> Self {
         Self::Timeout { waiting_for: waiting_for.into(), after }
     }
+
+    #[doc(hidden)]
+    pub fn navigation(url: String, cause: impl Into<String>) -> Self {
+        Self::Navigation { url, cause: cause.into() }
+    }
+
+    #[doc(hidden)]
+    pub fn malformed(method: &str, cause: impl ToString) -> Self {
+        Self::Malformed { method: method.to_owned(), cause: cause.to_string() }
+    }
+}
+
+fn wire_name(variant: &impl Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
 }
 
 impl Serialize for Error {

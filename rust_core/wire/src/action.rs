@@ -63,6 +63,10 @@ pub struct ActionParams {
     /// For `Select`: the whole set of values.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub values: Option<Vec<String>>,
+    /// For `Select`: places in the node's `options`, from zero. They tell apart options that have
+    /// one value, and count only where the option there has one of the given values.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub indices: Option<Vec<u32>>,
     /// For `Scroll`: CSS pixels to the right.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delta_x: Option<f64>,
@@ -87,6 +91,7 @@ impl ActionParams {
             key: None,
             value: None,
             values: None,
+            indices: None,
             delta_x: None,
             delta_y: None,
             to_id: None,

@@ -23,6 +23,10 @@ pub struct ReadParams {
     /// Answers as soon as the document is ready, or after this long.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wait_for_ready_ms: Option<u32>,
+    /// Nodes that have no id yet get this one or a higher one. A client that works in several tabs
+    /// keeps their ids apart with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_id: Option<NodeId>,
 }
 
 /// One read of a page.
@@ -37,6 +41,12 @@ pub struct PageContent {
     pub title: String,
     /// Whether the document has been stable. It stays true for that document.
     pub ready: bool,
+    /// The document's HTTP status, if it is 400 or more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<u16>,
+    /// What a 401 or 407 asks for, such as `Basic realm="staff"`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub challenge: String,
     /// The tree; empty when there is a `fault`.
     pub content: Node,
     /// Whether a stated limit cut the tree.

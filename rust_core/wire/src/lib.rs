@@ -3,15 +3,23 @@
 mod action;
 mod content;
 mod effect;
+mod request;
 
 pub use action::{Action, ActionParams, ActionResult, Code, Refusal};
 pub use content::{
     Bounds, Checked, Dropped, Fault, Node, Omitted, PageContent, ReadParams, Scroll, SelectOption,
 };
-pub use effect::{ActionChanges, ChangesParams, Download, Effect, EffectKind, PageState};
+pub use effect::{
+    ActionChanges, ChangesParams, Download, Effect, EffectKind, PageState, Selection,
+};
+pub use request::SentRequest;
 
 /// Names a node of a page. It is stable for the element's life and never reused.
 pub type NodeId = u32;
+
+/// The most options that a node lists. The rest can still be chosen.
+#[doc(hidden)]
+pub const LISTED_OPTIONS: usize = 10_000;
 
 #[inline]
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

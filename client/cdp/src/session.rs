@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
-use super::socket::{Socket, malformed};
+use super::socket::Socket;
 use super::{Command, socket_url};
 use crate::{Error, Result};
 
@@ -88,7 +88,7 @@ impl Session {
                 return Err(Error::Timeout { waiting_for: method, after });
             };
             let result = answer.map_err(|_| Error::Disconnected)??;
-            serde_json::from_str(result.get()).map_err(|cause| malformed(&method, &cause))
+            serde_json::from_str(result.get()).map_err(|cause| Error::malformed(&method, cause))
         }
     }
 
@@ -120,7 +120,8 @@ impl Events {
         self.0.recv().await
     }
 
-    /// The next event that has already arrived. Any sent before an answer in hand has.
+    /// The next event that has already arrived. Once a command has been answered, every event
+    /// that the browser sent before that answer has arrived.
     pub fn try_next(&mut self) -> Option<Arc<Event>> {
         self.0.try_recv().ok()
     }

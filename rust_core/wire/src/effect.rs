@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Code, NodeId};
+use super::{Action, Code, NodeId, Refusal, SentRequest, is_default};
 
 /// How long to wait for effects.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,32 @@ pub struct ChangesParams {
 pub struct ActionChanges {
     /// Empty when there was no action, or its result has been read.
     pub effects: Vec<Effect>,
+    /// The requests that it sent, those that failed first. Images, styles, fonts and scripts are
+    /// listed only if they failed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub requests: Vec<SentRequest>,
+    /// The messages of the uncaught exceptions and unhandled rejections that it caused.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exceptions: Vec<String>,
+    /// It moved the caret or the selection, and changed no value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selection: Option<Selection>,
+}
+
+/// What an action left in place of the earlier caret or selection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Selection {
+    /// Nothing is selected, and there is no caret.
+    None,
+    /// A caret in a field or an editor.
+    Caret,
+    /// Selected text.
+    Range,
+    /// A kind from a later version of the protocol.
+    #[serde(other)]
+    Other,
 }
 
 /// One thing that an action caused.
@@ -34,6 +60,9 @@ pub struct Effect {
     pub target_node_id: NodeId,
     /// Whether more may follow.
     pub page_state: PageState,
+    /// The host cannot tell whether this action, an earlier one or the page itself caused it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub uncertain: bool,
     /// What happened.
     #[serde(flatten)]
     pub kind: EffectKind,
@@ -91,6 +120,9 @@ pub enum EffectKind {
         /// Excerpts of text that went.
         #[serde(default)]
         removed: Vec<String>,
+        /// Only looks changed, which the tree does not show: an icon, a class or a style.
+        #[serde(default, skip_serializing_if = "is_default")]
+        restyled: bool,
     },
     /// A control's value changed; for a checkbox or radio, `true`, `false` or `mixed`.
     #[non_exhaustive]
@@ -131,7 +163,7 @@ pub enum EffectKind {
         /// The file input to upload to.
         input_id: NodeId,
     },
-    /// A `scroll` action changed a scroll position.
+    /// A scroll position changed. For an action other than `scroll`, only if nothing else did.
     #[non_exhaustive]
     Scrolled {},
     /// The action was refused.
@@ -142,7 +174,7 @@ pub enum EffectKind {
         /// The kind of cause.
         code: Code,
     },
-    /// Nothing has been seen so far.
+    /// Nothing has changed so far. The action may still have sent requests, thrown, or moved the caret.
     NoOp,
     /// An effect from a later version of the protocol.
     #[serde(other)]
@@ -160,4 +192,62 @@ pub struct Download {
     pub url: String,
     /// The name that the server or the page proposes.
     pub suggested_filename: String,
+}
+
+/// For the hosts, since a non-exhaustive type has no literal in another crate.
+#[doc(hidden)]
+impl Effect {
+    pub fn new(
+        action: Action,
+        target_node_id: NodeId,
+        page_state: PageState,
+        kind: EffectKind,
+    ) -> Self {
+        Self { action, target_node_id, page_state, uncertain: false, kind }
+    }
+}
+
+#[doc(hidden)]
+impl EffectKind {
+    pub fn navigation(before_url: String, after_url: String, same_document: bool) -> Self {
+        Self::Navigation { before_url, after_url, same_document }
+    }
+
+    pub fn new_target(new_target_id: String, url: String) -> Self {
+        Self::NewTarget { new_target_id, url }
+    }
+
+    pub fn mutation(added: Vec<String>, removed: Vec<String>, restyled: bool) -> Self {
+        Self::SamePageMutation { added, removed, restyled }
+    }
+
+    /// `values` are those before and after, unless they are secret.
+    pub fn value_changed(node_id: NodeId, values: Option<(String, String)>) -> Self {
+        let (before_value, after_value) = values.unzip();
+        Self::ValueChanged { node_id, before_value, after_value }
+    }
+
+    pub fn focus_changed(focused_id: NodeId) -> Self {
+        Self::FocusChanged { focused_id }
+    }
+
+    pub fn download(guid: String, url: String, suggested_filename: String) -> Self {
+        Self::Download { download: Download { guid, url, suggested_filename } }
+    }
+
+    pub fn dialog(dialog_type: String, message: String) -> Self {
+        Self::Dialog { dialog_type, message }
+    }
+
+    pub fn file_chooser(input_id: NodeId) -> Self {
+        Self::FileChooser { input_id }
+    }
+
+    pub fn scrolled() -> Self {
+        Self::Scrolled {}
+    }
+
+    pub fn failed(Refusal { code, reason }: Refusal) -> Self {
+        Self::Failed { reason, code }
+    }
 }

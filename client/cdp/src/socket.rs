@@ -129,7 +129,8 @@ impl Socket {
         routes.last_id += 1;
         let id = routes.last_id;
         let request = Request { id, method, params, session_id: session.map(|id| &**id) };
-        let text = serde_json::to_string(&request).map_err(|cause| malformed(method, &cause))?;
+        let text =
+            serde_json::to_string(&request).map_err(|cause| Error::malformed(method, cause))?;
         self.outgoing.send(Message::text(text)).map_err(|_| Error::Disconnected)?;
 
         let (answer, receiver) = oneshot::channel();
@@ -196,10 +197,6 @@ impl Failure {
             (_, None) => Error::Cdp { method, code, message },
         }
     }
-}
-
-pub(super) fn malformed(method: &str, cause: &serde_json::Error) -> Error {
-    Error::Malformed { method: method.to_owned(), cause: cause.to_string() }
 }
 
 fn lock(routes: &Mutex<Routes>) -> MutexGuard<'_, Routes> {

@@ -1,9 +1,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::wire::{
-    ActionChanges, ActionParams, ActionResult, ChangesParams, PageContent, ReadParams,
-};
+use ace_wire::{ActionChanges, ActionParams, ActionResult, ChangesParams, PageContent, ReadParams};
 
 /// The parameters of a CDP command, tied to its name and its result.
 pub trait Command: Serialize {

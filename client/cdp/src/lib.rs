@@ -1,0 +1,17 @@
+//! Starts a Chromium, and speaks the Chrome DevTools Protocol to it: one socket, its sessions, and
+//! their events.
+//!
+//! The client and the bridge both stand on this crate. Programs get it through `ace-client`.
+
+mod command;
+mod discovery;
+mod error;
+pub mod launch;
+mod session;
+mod socket;
+mod surrogates;
+
+pub use command::Command;
+pub use discovery::socket_url;
+pub use error::{Error, Result};
+pub use session::{Event, Events, Session};
