@@ -1,7 +1,7 @@
 //! A host's answer to a read, from the socket to the outline, which must be safe to print.
 #![no_main]
 
-#[path = "../../client/src/cdp/surrogates.rs"]
+#[path = "../../client/cdp/src/surrogates.rs"]
 mod surrogates;
 
 use ace_client::{View, printable};
