@@ -93,6 +93,7 @@ void AceFlags::AddText(const LayoutText& text) {
 }
 
 void AceFlags::AddState(Element& element) {
+  Set(Flag::Foreign, !element.IsHTMLElement());
   Set(Flag::Listener, HasPressListener(element));
   Set(Flag::Disabled, element.IsDisabledFormControl());
   if (const auto* input = DynamicTo<HTMLInputElement>(element)) {

@@ -1,5 +1,10 @@
 #include "ace/blink_ace/renderer/ace_geometry.h"
 
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include "third_party/abseil-cpp/absl/container/inlined_vector.h"
 #include "third_party/blink/renderer/core/frame/local_frame.h"
 #include "third_party/blink/renderer/core/frame/local_frame_view.h"
 #include "third_party/blink/renderer/core/layout/layout_inline.h"
@@ -88,49 +93,86 @@ std::optional<AceGeometry::PaintOrder> AceGeometry::OrderOf(
   return found == orders_.end() ? std::nullopt : std::optional(found->second);
 }
 
+// A loop, since a page chooses how many containers lie above a box.
 std::optional<gfx::Vector2dF> AceGeometry::Origin(const LayoutObject& object) {
-  if (!object.IsText()) {
-    if (const auto known = origins_.find(&object); known != origins_.end()) {
-      return known->second;
-    }
-  }
-  const LayoutObject* container = object.Container();
+  // Each is placed by its offset from the next, and the last from `above`.
+  absl::InlinedVector<UntracedMember<const LayoutObject>, 4> unplaced;
   std::optional<gfx::Vector2dF> origin;
-  if (!container || object.IsSVGChild()) {
-    return origin;
-  }
-  if (object.IsFixedPositioned() ||
-      object.ShouldUseTransformFromContainer(container)) {
-    const gfx::Transform transform = object.LocalToAbsoluteTransform();
-    if (transform.IsIdentityOr2dTranslation()) {
-      origin = transform.To2dTranslation();
+  const LayoutObject* above = &object;
+  while (true) {
+    if (!above->IsText()) {
+      if (const auto known = origins_.find(above); known != origins_.end()) {
+        origin = known->second;
+        break;
+      }
     }
-  } else if ((origin = Origin(*container))) {
-    // The walk is top-down, so only anonymous boxes make this recurse.
-    *origin += gfx::Vector2dF(object.OffsetFromContainer(container));
+    const LayoutObject* container = above->Container();
+    if (!container || above->IsSVGChild()) {
+      break;
+    }
+    if (above->IsFixedPositioned() ||
+        above->ShouldUseTransformFromContainer(container)) {
+      const gfx::Transform transform = above->LocalToAbsoluteTransform();
+      if (transform.IsIdentityOr2dTranslation()) {
+        origin = transform.To2dTranslation();
+      }
+      origins_[above] = origin;
+      break;
+    }
+    unplaced.emplace_back(above);
+    above = container;
   }
-  if (!object.IsText()) {
-    origins_[&object] = origin;
+  for (; !unplaced.empty(); unplaced.pop_back()) {
+    const LayoutObject* inner = unplaced.back().Get();
+    if (origin) {
+      *origin += gfx::Vector2dF(inner->OffsetFromContainer(above));
+    }
+    if (!inner->IsText()) {
+      origins_[inner] = origin;
+    }
+    above = inner;
   }
   return origin;
 }
 
-// Recurses as deep as Blink's own painting does.
-void AceGeometry::NumberLayers(const PaintLayer& layer) {
-  const auto number_children = [&](PaintLayerIteration which) {
-    PaintLayerPaintOrderIterator children(&layer, which);
-    while (const PaintLayer* child = children.Next()) {
-      NumberLayers(*child);
-    }
+// A loop, since a page chooses how deep its layers nest.
+void AceGeometry::NumberLayers(const PaintLayer& root) {
+  // A layer is visited for its background, and again for its content.
+  struct Visit {
+    UntracedMember<const PaintLayer> layer;
+    // Zero at the first visit.
+    uint32_t background;
   };
-  PaintOrder order;
-  order.background = ++last_order_;
-  number_children(kNegativeZOrderChildren);
-  order.content = ++last_order_;
-  if (layer.IsSelfPaintingLayer()) {
-    orders_[&layer] = order;
+  std::vector<Visit> pending;
+  const auto queue_children = [&](const PaintLayer* layer,
+                                  PaintLayerIteration which) {
+    // Blink leaves the z-order lists below a display lock dirty.
+    if (layer->GetLayoutObject().ChildPrePaintBlockedByDisplayLock()) {
+      return;
+    }
+    const auto first = static_cast<std::ptrdiff_t>(pending.size());
+    PaintLayerPaintOrderIterator children(layer, which);
+    while (const PaintLayer* child = children.Next()) {
+      pending.push_back(Visit{child, 0});
+    }
+    std::reverse(pending.begin() + first, pending.end());
+  };
+  pending.push_back(Visit{&root, 0});
+  while (!pending.empty()) {
+    const PaintLayer* layer = pending.back().layer.Get();
+    const uint32_t background = pending.back().background;
+    pending.pop_back();
+    const uint32_t order = ++last_order_;
+    if (!background) {
+      pending.push_back(Visit{layer, order});
+      queue_children(layer, kNegativeZOrderChildren);
+      continue;
+    }
+    if (layer->IsSelfPaintingLayer()) {
+      orders_[layer] = PaintOrder{background, order};
+    }
+    queue_children(layer, kNormalFlowAndPositiveZOrderChildren);
   }
-  number_children(kNormalFlowAndPositiveZOrderChildren);
 }
 
 }  // namespace blink

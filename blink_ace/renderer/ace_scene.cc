@@ -1,5 +1,6 @@
 #include "ace/blink_ace/renderer/ace_scene.h"
 
+#include <optional>
 #include <vector>
 
 #include "ace/blink_ace/renderer/ace_flags.h"
@@ -10,6 +11,7 @@
 #include "third_party/blink/renderer/core/display_lock/display_lock_document_state.h"
 #include "third_party/blink/renderer/core/dom/document.h"
 #include "third_party/blink/renderer/core/dom/element_traversal.h"
+#include "third_party/blink/renderer/core/dom/first_letter_pseudo_element.h"
 #include "third_party/blink/renderer/core/dom/flat_tree_traversal.h"
 #include "third_party/blink/renderer/core/dom/pseudo_element.h"
 #include "third_party/blink/renderer/core/dom/shadow_root.h"
@@ -93,6 +95,37 @@ String ImageAddress(const ComputedStyle& style) {
   }
   const ImageResourceContent* resource = image ? image->CachedImage() : nullptr;
   return resource ? resource->Url().GetString() : String();
+}
+
+// A style that a script asked for under `display: none` says nothing of layout.
+bool ShowsOnlyContents(const Element& element) {
+  return element.HasDisplayContentsStyle() &&
+         !element.ComputedStyleRef().IsEnsuredInDisplayNone();
+}
+
+// Blink clips only layers and SVG content, and assumes one of them when it
+// follows a `url()`. A table column is neither.
+std::optional<gfx::RectF> ClipPathBounds(const LayoutObject& object) {
+  return object.HasClipPath() && (object.HasLayer() || object.IsSVGChild())
+             ? ClipPathClipper::LocalClipPathBoundingBox(object)
+             : std::nullopt;
+}
+
+// What a `::first-letter` took from this text. GetFirstLetterPart() aborts
+// unless the letter is a direct child of that box.
+const LayoutText* FirstLetterOf(const LayoutText* text) {
+  const auto* rest = DynamicTo<LayoutTextFragment>(text);
+  const Element* pseudo = rest && rest->IsRemainingTextLayoutObject()
+                              ? rest->GetFirstLetterPseudoElement()
+                              : nullptr;
+  const LayoutObject* box = pseudo ? pseudo->GetLayoutObject() : nullptr;
+  for (const LayoutObject* inner = box; inner;
+       inner = inner->NextInPreOrder(box)) {
+    if (const auto* letter = DynamicTo<LayoutText>(inner)) {
+      return letter;
+    }
+  }
+  return nullptr;
 }
 
 class SceneBuilder {
@@ -220,7 +253,7 @@ class SceneBuilder {
       const DisplayLockContext* lock = element.GetDisplayLockContext();
       flags.Set(Flag::Deferred, lock && lock->IsLocked() && lock->IsAuto());
       AddGeometry(*object, index);
-    } else if (!is_skipped && element.HasDisplayContentsStyle()) {
+    } else if (!is_skipped && ShowsOnlyContents(element)) {
       flags.AddStyle(element, element.ComputedStyleRef());
       flags.Set(Flag::Contents);
     }
@@ -248,9 +281,7 @@ class SceneBuilder {
         AceGeometry::PaintOrder{record.paint_order, record.paint_order});
     record.paint_order = order.content;
     const auto* box = DynamicTo<LayoutBox>(object);
-    std::optional<gfx::RectF> clip =
-        object.HasClipPath() ? ClipPathClipper::LocalClipPathBoundingBox(object)
-                             : std::nullopt;
+    std::optional<gfx::RectF> clip = ClipPathBounds(object);
     if (box && box->HasClip()) {
       clip = gfx::RectF(box->ClipRect(PhysicalOffset()));
     }
@@ -267,7 +298,7 @@ class SceneBuilder {
     // These paint less than their box: between cells, under a legend, or as the
     // theme likes.
     const bool has_gaps = box->IsTableRow() || box->IsTableSection() ||
-                          box->IsFieldset() ||
+                          box->IsLayoutTableCol() || box->IsFieldset() ||
                           box->StyleRef().HasEffectiveAppearance();
     if (box->HasBoxDecorationBackground() && !has_gaps &&
         box->ResolveColor(GetCSSPropertyBackgroundColor()).IsOpaque()) {
@@ -338,8 +369,7 @@ class SceneBuilder {
     const DOMNodeId key = text.ContainsOnlyWhitespaceOrEmpty()
                               ? kInvalidDOMNodeId
                               : text.GetDomNodeId();
-    if (const LayoutText* first_letter =
-            object ? object->GetFirstLetterPart() : nullptr) {
+    if (const LayoutText* first_letter = FirstLetterOf(object)) {
       AddTextRecord(parent, key, first_letter, first_letter->TransformedText());
     }
     AddTextRecord(parent, key, object,
@@ -371,6 +401,10 @@ class SceneBuilder {
     }
     // Its local name is its selector, such as "::before".
     const uint32_t index = AddElement(*pseudo, parent, /*is_skipped=*/false);
+    // Under `content-visibility: hidden` its text has stale lines, or none.
+    if (object->ChildLayoutBlockedByDisplayLock()) {
+      return;
+    }
     for (const LayoutObject* inner = object->NextInPreOrder(object); inner;
          inner = inner->NextInPreOrder(object)) {
       if (const auto* text = DynamicTo<LayoutText>(inner)) {
@@ -418,6 +452,10 @@ class SceneBuilder {
   std::vector<ace::Background> backgrounds_;
 };
 
+rust::Box<ace::Scene> EmptyScene() {
+  return ace::NewScene({}, {}, {}, {}, {}, {}, false);
+}
+
 }  // namespace
 
 Element* AceFocusedElement(const Document& document) {
@@ -430,7 +468,7 @@ Element* AceFocusedElement(const Document& document) {
 rust::Box<ace::Scene> AceCaptureScene(Document& document,
                                       const AceSceneOptions& options) {
   if (!document.IsActive()) {
-    return ace::NewScene({}, {}, {}, {}, {}, {}, false);
+    return EmptyScene();
   }
   // Lays out `content-visibility: auto` off screen too, around this frame and
   // in it.
@@ -447,6 +485,13 @@ rust::Box<ace::Scene> AceCaptureScene(Document& document,
   // A frame that is not displayed, or whose rendering is blocked, is left
   // behind by that.
   document.UpdateStyleAndLayout(DocumentUpdateReason::kInspector);
+  // Layout can dispose of a plugin, whose script may detach the frame. It does
+  // nothing while a debugger postpones it, and dirty lines must not be read.
+  if (!document.IsActive() ||
+      (document.Lifecycle().LifecyclePostponed() &&
+       document.Lifecycle().GetState() < DocumentLifecycle::kLayoutClean)) {
+    return EmptyScene();
+  }
   return SceneBuilder(document, options).Build();
 }
 

@@ -15,6 +15,8 @@ pub(super) struct Dom<'a> {
     boxes: Vec<Range<u32>>,
     subtree_ends: Vec<u32>,
     shows_children: Vec<bool>,
+    /// Not XML.
+    is_html: bool,
 }
 
 impl<'a> Dom<'a> {
@@ -29,14 +31,21 @@ impl<'a> Dom<'a> {
             *rows = if rows.end == row { rows.start } else { row }..row + 1;
         }
         let subtree_ends = (1..=count as u32).collect();
-        let mut dom =
-            Self { document, strings, boxes, subtree_ends, shows_children: vec![false; count] };
+        let mut dom = Self {
+            document,
+            strings,
+            boxes,
+            subtree_ends,
+            shows_children: vec![false; count],
+            is_html: false,
+        };
         for node in (1..count).rev() {
             let parent = dom.parent(node);
             dom.subtree_ends[parent] = dom.subtree_ends[parent].max(dom.subtree_ends[node]);
             dom.shows_children[parent] |= dom.shows_children[node] || !dom.boxes[node].is_empty();
         }
-        Some(dom)
+        let is_html = dom.children(0).any(|root| dom.name(root) == "HTML");
+        Some(Self { is_html, ..dom })
     }
 
     pub fn len(&self) -> usize {
@@ -82,6 +91,19 @@ impl<'a> Dom<'a> {
 
     pub fn is_pseudo(&self, node: usize) -> bool {
         self.name(node).starts_with("::")
+    }
+
+    /// Whether an element is not HTML. The snapshot has no namespaces, but an HTML document names
+    /// its own elements in upper case. In XML, the nearest element that changes the language tells.
+    pub fn is_foreign(&self, node: usize) -> bool {
+        if self.is_html {
+            return self.name(node).bytes().any(|byte| byte.is_ascii_lowercase());
+        }
+        let upwards = std::iter::successors(Some(node), |&inner| Some(self.parent(inner)));
+        let mut names = upwards.take_while(|&above| above > 0).map(|above| self.name(above));
+        names
+            .find(|name| matches!(*name, "svg" | "math" | "foreignObject" | "html"))
+            .is_some_and(|name| matches!(name, "svg" | "math"))
     }
 
     /// Whether it is a part of an SVG drawing that has no CSS box, and so can neither cover nor scroll.

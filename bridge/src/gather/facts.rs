@@ -302,6 +302,7 @@ impl<'a> Builder<'a> {
             (Flag::Modal, mark.modal),
             (Flag::Animating, mark.animating),
             (Flag::Masked, mark.masked),
+            (Flag::Foreign, dom.is_foreign(node)),
         ])
     }
 

@@ -44,6 +44,27 @@ pub fn is_relevant_attribute(name: &str) -> bool {
         || crate::semantics::HINT_ATTRIBUTES.contains(&name)
 }
 
+/// Whether an HTML element of this name is a control, belongs to one, or embeds something.
+fn has_html_behaviour(tag: &str) -> bool {
+    const CONTROLS: [&str; 7] =
+        ["input", "select", "textarea", "button", "option", "details", "summary"];
+    const OF_FORMS: [&str; 8] =
+        ["form", "fieldset", "label", "optgroup", "output", "progress", "meter", "dialog"];
+    const EMBEDDING: [&str; 10] = [
+        "iframe",
+        "frame",
+        "fencedframe",
+        "embed",
+        "object",
+        "canvas",
+        "video",
+        "audio",
+        "img",
+        "area",
+    ];
+    CONTROLS.contains(&tag) || OF_FORMS.contains(&tag) || EMBEDDING.contains(&tag)
+}
+
 /// A scene in the making, unchecked.
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
@@ -118,7 +139,18 @@ impl Scene {
             .iter_mut()
             .for_each(|background| background.rect = background.rect.finite());
         facts.backgrounds.retain(|background| background.node < count);
-        Self { facts, subtree_ends }
+        let mut scene = Self { facts, subtree_ends };
+        scene.rename_namesakes();
+        scene
+    }
+
+    /// An `input` in a drawing is no field, and no host may be asked to treat it as one.
+    fn rename_namesakes(&mut self) {
+        for node in 0..self.len() {
+            if self.has(node, Flag::Foreign) && has_html_behaviour(self.tag(node)) {
+                self.facts.records[node].tag = self.facts.store("foreign");
+            }
+        }
     }
 
     pub fn facts(&self) -> &Facts {

@@ -102,6 +102,8 @@ mod bridge {
         /// Off screen with `content-visibility: auto`: its content is laid out, but its own size is
         /// a placeholder.
         Deferred = 0x1_0000_0000,
+        /// Not an HTML element, whatever its tag: a part of a drawing or a formula, say.
+        Foreign = 0x2_0000_0000,
     }
 
     /// One node of the flat tree, rendered or not. Records come in pre-order, the document first.
