@@ -1,5 +1,15 @@
 // What a DOM snapshot lacks. gather/measure.rs asks the questions and names the answers.
 
+/**
+ * @typedef {[parentStep: number, place: number, count: number, name: string, mode: string, wishes: number]} PathStep
+ * @typedef {{ overflowSource: Element | null, foundDeferred?: boolean }} Survey
+ * @typedef {Partial<ReturnType<typeof effectsOf> & {
+ *   size: number[], width: number, clip: number[], port: Port, background: number[], image: string,
+ *   scope: number, topLayer: boolean, hidesContent: boolean, defersContent: boolean,
+ *   rounded: boolean, reordered: boolean, inkless: boolean,
+ * }>} Measure
+ */
+
 const [EFFECTS, PORT, BACKGROUND, ITEMS, INK, IMAGE, SCOPE, CLIP] = [1, 2, 4, 8, 16, 32, 64, 128];
 const MOST_ANIMATED = 1000;
 
@@ -7,6 +17,7 @@ const MOST_ANIMATED = 1000;
 const deferring = new WeakList();
 
 // Asking for a box lays out deferred content, without showing it. The snapshot then has its boxes.
+/** @type {(element: Element) => void} */
 function layOutContent(element) {
   const range = new Range();
   range.selectNodeContents(shadowRootOf(element) ?? element);
@@ -14,8 +25,9 @@ function layOutContent(element) {
   for (const child of flatChildren(element)[0]) invoke(child, 'getBoundingClientRect');
 }
 
+/** @type {(element: Element) => boolean} */
 function defersContent(element) {
-  const shown = (child) => invoke(child, 'checkVisibility');
+  const shown = (/** @type {Element} */ child) => invoke(child, 'checkVisibility');
   const child = [...flatChildren(element)[0]].find(shown);
   if (child) return !invoke(child, 'checkVisibility', { contentVisibilityAuto: true });
   const { top, bottom } = invoke(element, 'getBoundingClientRect');
@@ -31,48 +43,54 @@ function begin() {
 }
 
 // The element of each step, and the steps that cannot be followed for certain.
+/** @type {(steps: PathStep[], since: number, given: Map<number, Element>) => [(Element | undefined)[], number[]]} */
 function follow(steps, since, given) {
+  /** @type {[(Element | undefined)[], number[], Map<Node, Element[]>]} */
   const [elements, lost, families] = [[], [], new Map()];
   steps.forEach(([parentStep, place, count, name, mode], step) => {
     const parent = parentStep < 0 ? document : elements[parentStep];
     if (given.has(step) || !parent || name.startsWith('::')) {
-      elements[step] = given.get(step) ?? parent;
+      elements[step] = given.get(step) ?? /** @type {Element | undefined} */ (parent);
       return;
     }
     if (!families.has(parent)) {
       const [children, container] = flatChildren(parent);
       families.set(parent, childrenChangedSince(container, since) ? [] : [...children]);
     }
-    const siblings = families.get(parent);
+    const siblings = families.get(parent) ?? [];
     const element = siblings.length === count ? siblings[place] : undefined;
-    const isSame = element && read(element, 'nodeName') === name && (invoke(element, 'getRootNode').mode ?? '') === mode;
+    const isSame = element && read(element, 'nodeName') === name && (Reflect.get(invoke(element, 'getRootNode'), 'mode') ?? '') === mode;
     if (isSame) elements[step] = element;
     else lost.push(step);
   });
   return [elements, lost];
 }
 
+/** @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
 function isReordered(element, style) {
   const isReversed = style.display.endsWith('flex') && style.flexFlow.includes('reverse');
   return isReversed || [...flatChildren(element)[0]].some((child) => getComputedStyle(child).order !== '0');
 }
 
 // A text with no fill may still be drawn by a shadow, a stroke or a background cut to its shape.
+/** @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
 function isInkless(element, style) {
   if (!(element instanceof HTMLElement) || isSet(style.textShadow) || parseFloat(style.webkitTextStrokeWidth)) return false;
-  for (let above = element; above instanceof Element; above = flatParent(above)) {
+  for (let above = /** @type {Node | null} */ (element); above instanceof Element; above = flatParent(above)) {
     if (getComputedStyle(above).backgroundClip.includes('text')) return false;
   }
   return !style.backgroundClip.includes('text');
 }
 
+/** @type {(element: Element, pseudo: string | null, wishes: number, answer: Survey) => Measure} */
 function measureBox(element, pseudo, wishes, answer) {
   const style = getComputedStyle(element, pseudo);
+  /** @type {Measure} */
   const found = wishes & EFFECTS ? effectsOf(style) : {};
   const { containsPaint } = found;
   const size = () => (found.size ??= pseudo ? [style.width, style.height].map((side) => parseFloat(side) || 0) : ownSize(element));
   if (wishes & EFFECTS) {
-    found.topLayer = style.overlay === 'auto';
+    found.topLayer = styleValue(style, 'overlay') === 'auto';
     found.hidesContent = containsPaint && style.contentVisibility === 'hidden';
     found.defersContent = containsPaint && !pseudo && style.contentVisibility === 'auto' && defersContent(element);
     if (found.defersContent && deferring.add(element)) answer.foundDeferred = true;
@@ -101,10 +119,13 @@ function measureBox(element, pseudo, wishes, answer) {
 // States that few elements are in.
 function findMarks() {
   const marks = new Map();
+  /** @type {(element: Element, states: object) => void} */
   const mark = (element, states) => marks.set(element, { ...marks.get(element), ...states });
   let animated = 0;
   for (const root of allRoots()) {
-    for (const element of root.querySelectorAll('input, textarea, select, button, fieldset, optgroup, :disabled:not(option)')) {
+    const controls = root.querySelectorAll('input, textarea, select, button, fieldset, optgroup, :disabled:not(option)');
+    // Each test below passes only for an element that has the property which it then uses.
+    for (const element of /** @type {NodeListOf<HTMLInputElement & { files: FileList }>} */ (controls)) {
       if (element.matches(':disabled')) mark(element, { disabled: true });
       if (element.type === 'checkbox' && element.indeterminate) mark(element, { indeterminate: true });
       if (element.type === 'file') mark(element, { files: [...element.files].map((file) => file.name).join(', ').toWellFormed() });
@@ -114,37 +135,43 @@ function findMarks() {
     for (const element of root.querySelectorAll(':modal, :popover-open')) {
       mark(element, { modal: invoke(element, 'matches', 'dialog:modal'), backdrop: opaqueBackdrop(element) });
     }
-    for (const { effect, playState } of root.getAnimations()) {
+    for (const { effect, playState } of /** @type {(Animation & { effect: KeyframeEffect | null })[]} */ (root.getAnimations())) {
       if (playState !== 'running' || !effect?.target || ++animated > MOST_ANIMATED) continue;
       mark(effect.target, { animating: true });
       if (!effect.pseudoElement && effect.getKeyframes().some((frame) => 'opacity' in frame)) mark(effect.target, { fading: true });
     }
   }
   const focused = focusedElement();
-  if (focused && (focused !== document.body || focused.isContentEditable) && !('contentWindow' in focused)) {
+  if (focused && (focused !== document.body || document.body.isContentEditable) && !('contentWindow' in focused)) {
     mark(focused, { focused: true });
   }
   return marks;
 }
 
+/** @type {(question: [paths: string, since: number, givenSteps: number[], isLast: boolean], ...givenElements: Element[]) => unknown[]} */
 function measure([paths, since, givenSteps, isLast], ...givenElements) {
   flushChanges();
   givenElements.forEach(adoptRootsAround);
+  /** @type {PathStep[]} */
   const steps = JSON.parse(paths);
   const [elements, lost] = follow(steps, since, new Map(givenSteps.map((step, at) => [step, givenElements[at]])));
   if (lost.length && !isLast) return [{ lost }];
 
+  /** @type {Survey} */
   const answer = { overflowSource: document.documentElement && viewportOverflowSource() };
+  /** @type {[[number, object][], Map<Node, number>]} */
   const [measures, scopes] = [[], new Map()];
   steps.forEach(([, , , name, , wishes], step) => {
     const element = elements[step];
     if (!wishes || !element || !read(element, 'isConnected')) return;
+    /** @type {Measure & Record<string, unknown>} */
     const found = wishes === SCOPE ? {} : measureBox(element, name.startsWith('::') ? name : null, wishes, answer);
     if (wishes & SCOPE) {
       const root = invoke(element, 'getRootNode');
       if (!scopes.has(root)) scopes.set(root, scopes.size + 1);
       found.scope = scopes.get(root);
     }
+    /** @type {Record<string, unknown> | undefined} */
     let telling;
     for (const name in found) if (found[name]) (telling ??= {})[name] = found[name];
     if (telling) measures.push([step, telling]);

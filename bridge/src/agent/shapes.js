@@ -1,18 +1,31 @@
 // How one element clips, scrolls and paints. Insets are from the left, top, right and bottom of
 // its border box.
 
-const isSet = (value) => value !== undefined && value !== 'none' && value !== '';
-const isRounded = (style) => style.borderRadius !== '0px';
-const isOpaque = (color) => !/^rgba|\//.test(color);
-const userScrolls = (overflow) => overflow === 'auto' || overflow === 'scroll';
-const sides = (style, before, after = '') =>
-  ['Left', 'Top', 'Right', 'Bottom'].map((side) => parseFloat(style[before + side + after]) || 0);
+/** @typedef {{ insets: number[], clips: boolean[], range?: number[], at?: number[] }} Port */
 
+// Any property by name, also one that TypeScript's declarations lack.
+/** @type {(style: CSSStyleDeclaration, name: string) => string | undefined} */
+const styleValue = (style, name) => Reflect.get(style, name);
+
+/** @type {(value: string | undefined) => boolean} */
+const isSet = (value) => value !== undefined && value !== 'none' && value !== '';
+/** @type {(style: CSSStyleDeclaration) => boolean} */
+const isRounded = (style) => style.borderRadius !== '0px';
+/** @type {(color: string) => boolean} */
+const isOpaque = (color) => !/^rgba|\//.test(color);
+/** @type {(overflow: string) => boolean} */
+const userScrolls = (overflow) => overflow === 'auto' || overflow === 'scroll';
+/** @type {(style: CSSStyleDeclaration, before: string, after?: string) => number[]} */
+const sides = (style, before, after = '') =>
+  ['Left', 'Top', 'Right', 'Bottom'].map((side) => parseFloat(styleValue(style, before + side + after) ?? '') || 0);
+
+/** @type {(element: Element) => number[]} */
 function ownSize(element) {
   if (element instanceof HTMLElement) return [read(element, 'offsetWidth'), read(element, 'offsetHeight')];
   return [element.clientWidth, element.clientHeight];
 }
 
+/** @type {(style: CSSStyleDeclaration) => boolean} */
 function isSkewed(style) {
   if (isSet(style.rotate) && parseFloat(style.rotate) !== 0 || isSet(style.offsetPath)) return true;
   if (!isSet(style.transform)) return false;
@@ -20,16 +33,17 @@ function isSkewed(style) {
   return [b, c, m14, m24].some((entry) => Math.abs(entry) > 1e-6);
 }
 
+/** @type {(style: CSSStyleDeclaration) => { containsPaint: boolean, skewed: boolean, veiled: boolean, containsFixed: boolean }} */
 function effectsOf(style) {
   const { contain, contentVisibility, willChange } = style;
-  const isMoved = ['transform', 'translate', 'rotate', 'scale', 'offsetPath'].some((name) => isSet(style[name]));
+  const isMoved = ['transform', 'translate', 'rotate', 'scale', 'offsetPath'].some((name) => isSet(styleValue(style, name)));
   const isFiltered = isSet(style.filter);
   const containsPaint = /paint|content|strict/.test(contain) || contentVisibility !== 'visible';
   return {
     containsPaint,
     skewed: isMoved && isSkewed(style),
     veiled: isMoved || isFiltered || style.mixBlendMode !== 'normal' ||
-      ['maskImage', 'webkitMaskBoxImageSource', 'clipPath'].some((name) => isSet(style[name])),
+      ['maskImage', 'webkitMaskBoxImageSource', 'clipPath'].some((name) => isSet(styleValue(style, name))),
     containsFixed: isMoved || isFiltered || containsPaint || contain.includes('layout') ||
       isSet(style.perspective) || isSet(style.backdropFilter) || style.transformStyle === 'preserve-3d' ||
       /transform|translate|rotate|scale|perspective|filter/.test(willChange),
@@ -37,6 +51,7 @@ function effectsOf(style) {
 }
 
 // The least and the greatest scroll position. Content may start at the right or the bottom.
+/** @type {(element: Element, style: CSSStyleDeclaration, overflow: string[], isFlex: boolean) => number[]} */
 function scrollRange(element, style, [overflowX, overflowY], isFlex) {
   const isVertical = !style.writingMode.startsWith('horizontal');
   let inlineFlipped = style.direction === 'rtl';
@@ -47,9 +62,10 @@ function scrollRange(element, style, [overflowX, overflowY], isFlex) {
     inlineFlipped = inlineFlipped !== (isRow ? main : cross);
     blockFlipped = blockFlipped !== (isRow ? cross : main);
   }
+  /** @type {(overflow: string, size: 'Width' | 'Height', position: 'Left' | 'Top', flipped: boolean) => number[]} */
   const along = (overflow, size, position, flipped) => {
-    const extent = userScrolls(overflow) ? read(element, 'scroll' + size) - read(element, 'client' + size) : 0;
-    const at = extent && read(element, 'scroll' + position);
+    const extent = userScrolls(overflow) ? read(element, `scroll${size}`) - read(element, `client${size}`) : 0;
+    const at = extent && read(element, `scroll${position}`);
     return at < 0 || flipped && at === 0 ? [-extent, 0] : [0, extent];
   };
   const x = along(overflowX, 'Width', 'Left', isVertical ? blockFlipped : inlineFlipped);
@@ -76,15 +92,17 @@ function viewport() {
   return { size, range, designMode };
 }
 
+/** @type {(element: Element, style: CSSStyleDeclaration, size: number[], containsPaint?: boolean) => Port | undefined} */
 function portOf(element, style, [width, height], containsPaint) {
   const overflow = [style.overflowX, style.overflowY];
   if (/^(inline$|table-(row|header|footer|column))/.test(style.display)) return undefined;
   const [left, top] = [read(element, 'clientLeft'), read(element, 'clientTop')];
   let insets = [left, top, width - left - read(element, 'clientWidth'), height - top - read(element, 'clientHeight')];
   if (overflow.every((value) => value === 'clip' || value === 'visible')) {
-    const margin = parseFloat(style.overflowClipMargin.split(' ').at(-1)) || 0;
+    const margin = parseFloat(style.overflowClipMargin.split(' ').at(-1) ?? '') || 0;
     insets = insets.map((inset) => inset - margin);
   }
+  /** @type {Port} */
   const port = { insets, clips: overflow.map((value) => containsPaint || value !== 'visible') };
   if (overflow.some(userScrolls)) {
     port.range = scrollRange(element, style, overflow, style.display.endsWith('flex'));
@@ -94,11 +112,13 @@ function portOf(element, style, [width, height], containsPaint) {
 }
 
 // NaN for what cannot be worked out here, such as `calc()`.
-function pixels(length, whole) {
+/** @type {(length: string, whole?: number) => number} */
+function pixels(length, whole = NaN) {
   return /^-?[\d.]+(px|%)?$/.test(length) ? parseFloat(length) * (length.endsWith('%') ? whole / 100 : 1) : NaN;
 }
 
 // The bounds of a basic shape; nothing for any other, so that what it clips is kept.
+/** @type {(clipPath: string, size: number[]) => number[] | undefined} */
 function clipPathInsets(clipPath, [width, height]) {
   const [, shape, inside] = /^(\w+)\(([^()]*)\)$/.exec(clipPath) ?? [];
   if (shape === 'inset') {
@@ -108,7 +128,7 @@ function clipPathInsets(clipPath, [width, height]) {
   if (shape === 'polygon') {
     const points = inside.split(', ').map((point) => point.split(' ')).filter((point) => point.length === 2);
     const [xs, ys] = [width, height].map((whole, axis) => points.map((point) => pixels(point[axis], whole)));
-    const [least, most] = [Math.min, Math.max].map((pick) => (values) => values.reduce((a, b) => pick(a, b), values[0]));
+    const [least, most] = [Math.min, Math.max].map((pick) => (/** @type {number[]} */ values) => values.reduce((a, b) => pick(a, b), values[0]));
     return [least(xs), least(ys), width - most(xs), height - most(ys)];
   }
   if (shape === 'circle' || shape === 'ellipse') {
@@ -122,16 +142,18 @@ function clipPathInsets(clipPath, [width, height]) {
   return undefined;
 }
 
+/** @type {(style: CSSStyleDeclaration, size: number[]) => number[] | undefined} */
 function clipInsets(style, size) {
   const clips = [clipPathInsets(style.clipPath, size)];
   if (style.clip.startsWith('rect') && /absolute|fixed/.test(style.position)) {
     const [top, right, bottom, left] = style.clip.slice(5, -1).split(', ').map(parseFloat);
     clips.push([left, top, size[0] - right, size[1] - bottom].map((inset) => inset || 0));
   }
-  const known = clips.filter((clip) => clip?.every(Number.isFinite));
+  const known = clips.filter((clip) => clip !== undefined).filter((clip) => clip.every(Number.isFinite));
   return known.length ? [0, 1, 2, 3].map((side) => Math.max(...known.map((clip) => clip[side]))) : undefined;
 }
 
+/** @type {(element: Element, style: CSSStyleDeclaration, pseudo: string | null) => number[] | undefined} */
 function backgroundInsets(element, style, pseudo) {
   const isCanvas = element === document.documentElement ||
     element === document.body && /^rgba\(.*, 0\) none$/.test(canvasBackground());
@@ -151,6 +173,7 @@ function canvasBackground() {
 }
 
 // Where a `::backdrop` lies in the viewport, if it hides what is under it.
+/** @type {(element: Element) => number[] | undefined} */
 function opaqueBackdrop(element) {
   const style = getComputedStyle(element, '::backdrop');
   const isPlain = style.display !== 'none' && style.visibility === 'visible' && style.position === 'fixed' &&
@@ -158,6 +181,7 @@ function opaqueBackdrop(element) {
   if (!isPlain || !isOpaque(style.backgroundColor) || isRounded(style) || effectsOf(style).veiled) return undefined;
   const [left, top, right, bottom] = [style.left, style.top, style.right, style.bottom].map(parseFloat);
   const [width, height] = viewport().size;
+  /** @type {(own: string, rest: number) => number} */
   const extent = (own, rest) => (own === 'auto' ? rest : pixels(own));
   const place = [left, top, extent(style.width, width - left - right), extent(style.height, height - top - bottom)];
   return place.every(Number.isFinite) ? place : undefined;

@@ -1,0 +1,2 @@
+// What src/agent/mod.rs defines around the scripts.
+declare const AGENT: unique symbol;
