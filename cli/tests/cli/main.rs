@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod mcp;
+mod popups;
 mod read;
 mod session;
 
@@ -31,6 +32,8 @@ impl User {
         command
             .current_dir(&self.home)
             .env("XDG_RUNTIME_DIR", self.home.path())
+            .env_remove("ACE_LOG")
+            .env_remove("ACE_LOG_FILE")
             .env_remove("ACE_SESSION");
         command.stdin(Stdio::null());
         command
