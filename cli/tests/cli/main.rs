@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod log;
 mod mcp;
 mod popups;
 mod read;
