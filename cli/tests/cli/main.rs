@@ -6,6 +6,8 @@ mod log;
 mod mcp;
 mod popups;
 mod read;
+mod released;
+mod released_api;
 mod session;
 
 use std::process::{Command, Stdio};
