@@ -12,10 +12,9 @@ use tokio::sync::Mutex;
 use crate::cdp::Session;
 use crate::context::Context;
 use crate::downloads::Downloads;
-use crate::ids::Numbering;
 use crate::policy::{Guard, Guarded};
 use crate::text::{clip, escape, quote};
-use crate::{Error, Page, Policy, Result, address};
+use crate::{Error, Page, Policy, Result};
 
 /// How a [`Browser`] and its pages behave.
 #[derive(Clone, Debug, Default)]
@@ -43,7 +42,6 @@ pub(crate) struct Shared {
     pub options: Options,
     pub downloads: Downloads,
     pub popups: Guard,
-    pub numbering: Numbering,
     context: Context,
     attached: Arc<Mutex<HashSet<String>>>,
 }
@@ -61,8 +59,6 @@ pub struct PageInfo {
     pub url: String,
     #[serde(default, skip_serializing)]
     pub(crate) browser_context_id: Option<String>,
-    #[serde(default, skip_serializing)]
-    opener_id: Option<String>,
     #[serde(rename = "type", skip_serializing)]
     kind: String,
 }
@@ -76,14 +72,7 @@ impl Browser {
         let popups =
             Guard::start(&options.policy, &context.session, Guarded::PopupsOf(attached.clone()))
                 .await?;
-        let numbering = Numbering::default();
-        Ok(Self(Arc::new(Shared { options, downloads, popups, numbering, context, attached })))
-    }
-
-    /// Takes the place of an earlier connection: its ids are refused here, and not given again.
-    /// Call it before the first read.
-    pub fn succeed(&self, earlier: &Self) {
-        self.0.numbering.follow(&earlier.0.numbering);
+        Ok(Self(Arc::new(Shared { options, downloads, popups, context, attached })))
     }
 
     /// For any other browser-level CDP command. The policy does not bind it.
@@ -100,7 +89,7 @@ impl Browser {
     pub async fn new_page(&self) -> Result<Page> {
         let made =
             self.0.context.send("Target.createTarget", json!({"url": "about:blank"})).await?;
-        self.page(made["targetId"].as_str().unwrap_or_default(), None).await
+        self.page(made["targetId"].as_str().unwrap_or_default()).await
     }
 
     /// Opens a tab at `url`, and waits until it is ready.
@@ -118,7 +107,7 @@ impl Browser {
         let mut targets = self.targets().await?;
         targets.retain(|target| target.target_id.starts_with(&target_id.to_uppercase()));
         match &targets[..] {
-            [only] => self.page(&only.target_id, only.opener_id.clone()).await,
+            [only] => self.page(&only.target_id).await,
             [] => Err(Error::NotFound(format!(
                 "no tab has the id {}; list the tabs",
                 quote(target_id)
@@ -130,12 +119,12 @@ impl Browser {
         }
     }
 
-    async fn page(&self, target_id: &str, opener: Option<String>) -> Result<Page> {
+    async fn page(&self, target_id: &str) -> Result<Page> {
         let session = self.session().attach(target_id).await?;
         self.0.attached.lock().await.insert(target_id.to_owned());
         let guard =
             Guard::start(&self.0.options.policy, &session, Guarded::Page(target_id.into())).await?;
-        Ok(Page::new(self.clone(), target_id, session, guard, opener))
+        Ok(Page::new(self.clone(), target_id, session, guard))
     }
 
     /// The tabs and frames of this context.
@@ -143,8 +132,6 @@ impl Browser {
         let mut targets = self.0.context.targets().await?;
         for target in &mut targets {
             // A page without a title is listed by its address.
-            address::strip(&mut target.title);
-            address::strip(&mut target.url);
             self.0.options.policy.censor_address(&mut target.title);
             self.0.options.policy.censor_address(&mut target.url);
         }

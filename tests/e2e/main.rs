@@ -5,4 +5,5 @@ mod differential;
 mod django;
 mod drivers;
 mod protocol;
+mod random;
 mod tasks;

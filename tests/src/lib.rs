@@ -6,7 +6,9 @@
 
 mod agent;
 mod apps;
+mod arguments;
 mod host;
+pub mod likeness;
 mod site;
 mod tab;
 pub mod tasks;
@@ -15,6 +17,7 @@ use std::time::{Duration, Instant};
 
 pub use agent::Agent;
 pub use apps::{Apps, apps_folder};
+pub use arguments::plausible;
 pub use host::TestHost;
 pub use site::Site;
 pub use tab::{Tab, eval};

@@ -1,9 +1,6 @@
 //! What to do, and what came of it.
 
-pub(crate) mod edits;
 mod receipt;
-mod remarks;
-pub(crate) mod same;
 mod step;
 mod target;
 #[cfg(test)]

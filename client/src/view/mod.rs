@@ -4,7 +4,6 @@ mod budget;
 mod changes;
 mod fields;
 mod find;
-mod moves;
 pub(crate) mod outline;
 mod tag;
 #[cfg(test)]
@@ -57,9 +56,6 @@ pub struct Line {
     /// In a view of changes: what happened to it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub change: Option<Change>,
-    /// The list that it is in, which has no line of its own; or zero.
-    #[serde(skip)]
-    pub(crate) list: NodeId,
 }
 
 /// What happened to a line since the last read.
@@ -73,10 +69,6 @@ pub enum Change {
     Updated,
     /// It has gone: `-`.
     Removed,
-    /// It is in a stretch whose order is new: `>`.
-    Moved,
-    /// It has not changed, and tells where the lines beside it are: `=`.
-    Landmark,
 }
 
 impl View {
@@ -116,7 +108,7 @@ impl View {
 
 impl Line {
     pub(crate) fn new(id: NodeId, text: String) -> Self {
-        Self { id, text, change: None, list: 0 }
+        Self { id, text, change: None }
     }
 }
 
@@ -128,8 +120,6 @@ impl fmt::Display for View {
                 Some(Change::Added) => "+ ",
                 Some(Change::Updated) => "~ ",
                 Some(Change::Removed) => "- ",
-                Some(Change::Moved) => "> ",
-                Some(Change::Landmark) => "= ",
             };
             write!(f, "{}{sign}{}", if n == 0 { "" } else { "\n" }, line.text)?;
         }
