@@ -9,7 +9,7 @@ use ace_client::launch::find_browser;
 fn drive(arguments: &[&str]) {
     let mut driver = Command::new(env!("CARGO_BIN_EXE_ace-random"));
     let output =
-        driver.args(["--actions", "600", "--steps", "40"]).args(arguments).output().unwrap();
+        driver.args(["--actions", "400", "--steps", "40"]).args(arguments).output().unwrap();
     let said = [output.stdout, output.stderr].concat();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&said));
 }

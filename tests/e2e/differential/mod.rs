@@ -38,6 +38,8 @@ async fn hosts() -> Option<[TestHost; 2]> {
 struct Page {
     url: String,
     has_clock: bool,
+    /// Its question would hold back the next load in the same tab.
+    asks_before_leaving: bool,
 }
 
 fn folder(path: &str) -> PathBuf {
@@ -65,6 +67,7 @@ fn serve(site: &Site, folder: &Path) -> Vec<Page> {
             pages.push(Page {
                 url: site.page(&address, &html),
                 has_clock: html.contains("setInterval"),
+                asks_before_leaving: html.contains("beforeunload"),
             });
         } else if address.ends_with(".js") {
             site.file(&address, "text/javascript", text());

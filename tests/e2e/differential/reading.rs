@@ -14,7 +14,7 @@ async fn assert_same([patched, bridge]: [TestHost; 2], pages: Vec<Page>) {
         tab.session.send("Emulation.setDeviceMetricsOverride", size).await.unwrap();
     }
     let mut differences = Vec::new();
-    for Page { url, has_clock } in &pages {
+    for Page { url, has_clock, .. } in &pages {
         let (one, other) = (tabs[0].goto(url).await.content, tabs[1].goto(url).await.content);
         let leeway = Leeway { digits: *has_clock, ..Leeway::default() };
         let difference = tree_difference([(NAMES[0], &one), (NAMES[1], &other)], leeway);
@@ -37,6 +37,10 @@ async fn the_corpus_reads_alike() {
     let Some(hosts) = hosts().await else { return };
     let apps = Apps::start();
     let corpus = apps.corpus().iter();
-    let pages = corpus.map(|(name, url)| Page { url: url.clone(), has_clock: name == "inbox" });
+    let pages = corpus.map(|(name, url)| Page {
+        url: url.clone(),
+        has_clock: name == "inbox",
+        asks_before_leaving: false,
+    });
     assert_same(hosts, pages.collect()).await;
 }
