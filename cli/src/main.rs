@@ -4,6 +4,7 @@ mod commands;
 #[cfg_attr(not(unix), path = "daemon/unsupported.rs")]
 mod daemon;
 mod driver;
+mod log;
 mod mcp;
 
 use std::process::ExitCode;

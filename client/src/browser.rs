@@ -12,9 +12,10 @@ use tokio::sync::Mutex;
 use crate::cdp::Session;
 use crate::context::Context;
 use crate::downloads::Downloads;
+use crate::ids::Numbering;
 use crate::policy::{Guard, Guarded};
 use crate::text::{clip, escape, quote};
-use crate::{Error, Page, Policy, Result};
+use crate::{Error, Page, Policy, Result, address};
 
 /// How a [`Browser`] and its pages behave.
 #[derive(Clone, Debug, Default)]
@@ -42,6 +43,7 @@ pub(crate) struct Shared {
     pub options: Options,
     pub downloads: Downloads,
     pub popups: Guard,
+    pub numbering: Numbering,
     context: Context,
     attached: Arc<Mutex<HashSet<String>>>,
 }
@@ -59,6 +61,8 @@ pub struct PageInfo {
     pub url: String,
     #[serde(default, skip_serializing)]
     pub(crate) browser_context_id: Option<String>,
+    #[serde(default, skip_serializing)]
+    opener_id: Option<String>,
     #[serde(rename = "type", skip_serializing)]
     kind: String,
 }
@@ -72,7 +76,14 @@ impl Browser {
         let popups =
             Guard::start(&options.policy, &context.session, Guarded::PopupsOf(attached.clone()))
                 .await?;
-        Ok(Self(Arc::new(Shared { options, downloads, popups, context, attached })))
+        let numbering = Numbering::default();
+        Ok(Self(Arc::new(Shared { options, downloads, popups, numbering, context, attached })))
+    }
+
+    /// Takes the place of an earlier connection: its ids are refused here, and not given again.
+    /// Call it before the first read.
+    pub fn succeed(&self, earlier: &Self) {
+        self.0.numbering.follow(&earlier.0.numbering);
     }
 
     /// For any other browser-level CDP command. The policy does not bind it.
@@ -89,7 +100,7 @@ impl Browser {
     pub async fn new_page(&self) -> Result<Page> {
         let made =
             self.0.context.send("Target.createTarget", json!({"url": "about:blank"})).await?;
-        self.page(made["targetId"].as_str().unwrap_or_default()).await
+        self.page(made["targetId"].as_str().unwrap_or_default(), None).await
     }
 
     /// Opens a tab at `url`, and waits until it is ready.
@@ -107,7 +118,7 @@ impl Browser {
         let mut targets = self.targets().await?;
         targets.retain(|target| target.target_id.starts_with(&target_id.to_uppercase()));
         match &targets[..] {
-            [only] => self.page(&only.target_id).await,
+            [only] => self.page(&only.target_id, only.opener_id.clone()).await,
             [] => Err(Error::NotFound(format!(
                 "no tab has the id {}; list the tabs",
                 quote(target_id)
@@ -119,12 +130,12 @@ impl Browser {
         }
     }
 
-    async fn page(&self, target_id: &str) -> Result<Page> {
+    async fn page(&self, target_id: &str, opener: Option<String>) -> Result<Page> {
         let session = self.session().attach(target_id).await?;
         self.0.attached.lock().await.insert(target_id.to_owned());
         let guard =
             Guard::start(&self.0.options.policy, &session, Guarded::Page(target_id.into())).await?;
-        Ok(Page::new(self.clone(), target_id, session, guard))
+        Ok(Page::new(self.clone(), target_id, session, guard, opener))
     }
 
     /// The tabs and frames of this context.
@@ -132,6 +143,8 @@ impl Browser {
         let mut targets = self.0.context.targets().await?;
         for target in &mut targets {
             // A page without a title is listed by its address.
+            address::strip(&mut target.title);
+            address::strip(&mut target.url);
             self.0.options.policy.censor_address(&mut target.title);
             self.0.options.policy.censor_address(&mut target.url);
         }

@@ -23,10 +23,12 @@
 //! other CDP command as JSON. Every call has a deadline.
 
 mod act;
+mod address;
 mod browser;
 pub mod cdp;
 mod context;
 mod downloads;
+mod ids;
 mod inspect;
 mod page;
 mod policy;

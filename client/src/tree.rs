@@ -27,6 +27,8 @@ pub(crate) const CONTROL_ROLES: &[&str] = &[
 /// Each holds one thing, with its controls.
 pub(crate) const RECORD_ROLES: &[&str] =
     &["row", "listitem", "article", "dialog", "alertdialog", "form"];
+pub(crate) const SECTION_ROLES: &[&str] =
+    &["document", "main", "banner", "contentinfo", "navigation", "complementary"];
 /// More text or nodes than this is a section of the page, not a card.
 const CARD_TEXT: usize = 400;
 const CARD_NODES: usize = 16;
@@ -38,6 +40,17 @@ pub(crate) fn is_control(node: &Node) -> bool {
         || node.inert
         || !node.options.is_empty()
         || CONTROL_ROLES.contains(&&*node.role)
+}
+
+/// Whether it takes a value.
+pub(crate) fn is_field(node: &Node) -> bool {
+    node.actions.iter().any(|action| matches!(action, Action::Input | Action::Select))
+        || matches!(&*node.role, "textbox" | "searchbox" | "combobox" | "spinbutton" | "slider")
+}
+
+/// The node that has the focus, or else the root.
+pub(crate) fn focused(root: &Node) -> NodeId {
+    root.descendants().filter(|node| node.focused).last().unwrap_or(root).id
 }
 
 /// The modal dialog on top.

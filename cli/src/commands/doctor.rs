@@ -23,7 +23,11 @@ pub struct Args {
 
 pub async fn run(Args { browser }: Args) -> anyhow::Result<ExitCode> {
     match &browser.attach {
-        Some(endpoint) => report("browser", endpoint.split('?').next().unwrap_or_default()),
+        Some(endpoint) => {
+            // A token may be in the query, or before the host.
+            let address = endpoint.split('?').next().unwrap_or_default();
+            report("browser", address.rsplit('@').next().unwrap_or_default());
+        }
         None => report("browser", find_browser(&browser.launch_options())?.display()),
     }
     let host = browser.host().await?;

@@ -16,7 +16,7 @@ use clap::{Parser, Subcommand};
 pub use browser_args::BrowserArgs;
 
 use crate::driver::{Reply, Request, Setup};
-use crate::{daemon, mcp};
+use crate::{daemon, log, mcp};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -90,6 +90,10 @@ impl Cli {
 
 impl Command {
     async fn run(self, common: &Common) -> Result<ExitCode> {
+        // A session's process has no terminal, and starts its own log.
+        if !matches!(self, Self::Daemon) {
+            log::to_stderr()?;
+        }
         let reply = match self {
             Self::Open(args) => args.run(common).await?,
             Self::Read(args) => return args.run(common).await,

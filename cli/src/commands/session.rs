@@ -87,7 +87,11 @@ pub(super) fn save(file: &Path, content: &[u8]) -> Result<Reply> {
 /// The address of a file that exists; any other address as it is.
 pub(super) fn address(source: &str) -> Result<String, Error> {
     let file = Path::new(source).canonicalize().ok();
-    let refuse = |why| Err(Error::Invalid(format!("{source}: {why}")));
+    let named = match source.rsplit_once('@') {
+        Some((credentials, rest)) if credentials.contains(':') => format!("…@{rest}"),
+        _ => source.to_owned(),
+    };
+    let refuse = |why| Err(Error::Invalid(format!("{named}: {why}")));
     match file {
         Some(folder) if folder.is_dir() => refuse("it is a folder; name a file in it"),
         Some(file) if let Ok(url) = Url::from_file_path(&file) => Ok(url.into()),

@@ -36,6 +36,9 @@ pub async fn ask(session: &str, setup: Option<Setup>, request: Request) -> Resul
             if started.status != Status::Ok {
                 return Ok(started);
             }
+            if crate::log::is_on() {
+                eprintln!("note: session {session} logs to {}", place.log.display());
+            }
         }
     }
     let Ok(socket) = UnixStream::connect(&place.socket).await else {
@@ -76,9 +79,12 @@ async fn start(session: &str, setup: &Setup) -> Result<Reply> {
 }
 
 async fn exchange(mut socket: UnixStream, message: &Message) -> Result<Reply> {
+    let sent = std::time::Instant::now();
     write(&mut socket, message).await?;
     let lost = "the session ended before it answered, so an action may or may not have been done";
-    Ok(read(socket).await.unwrap_or_else(|_| Reply::lost(lost)))
+    let reply = read(socket).await.unwrap_or_else(|_| Reply::lost(lost));
+    tracing::debug!(target: "ace::session", status = ?reply.status, took = ?sent.elapsed(), "answered");
+    Ok(reply)
 }
 
 async fn write(mut to: impl AsyncWrite + Unpin, message: &impl Serialize) -> Result<()> {

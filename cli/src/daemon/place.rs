@@ -10,6 +10,8 @@ use anyhow::{Context, Result, ensure};
 pub struct Place {
     pub socket: PathBuf,
     lock: PathBuf,
+    /// `ACE_LOG_FILE`, or else a file beside the socket.
+    pub log: PathBuf,
 }
 
 impl Place {
@@ -32,7 +34,14 @@ impl Place {
             folder.display()
         );
         let file = |extension| folder.join(session).with_extension(extension);
-        Ok(Self { socket: file("sock"), lock: file("lock") })
+        let log = std::env::var_os("ACE_LOG_FILE").filter(|path| !path.is_empty());
+        let log = log.map_or_else(|| file("log"), PathBuf::from);
+        Ok(Self { socket: file("sock"), lock: file("lock"), log })
+    }
+
+    pub fn open_log(&self) -> Result<File> {
+        let file = OpenOptions::new().create(true).append(true).mode(0o600).open(&self.log);
+        file.with_context(|| format!("cannot write {}; set ACE_LOG_FILE", self.log.display()))
     }
 
     /// Held while a session starts, so that two commands cannot both start it.

@@ -15,6 +15,7 @@ use tokio::task::JoinSet;
 
 use super::{Message, Place, read, write};
 use crate::driver::{Driver, Reply, Setup};
+use crate::log;
 
 const LONGEST_MESSAGE: u64 = 64 << 20;
 
@@ -57,6 +58,7 @@ pub async fn serve(session: &str) -> Result<()> {
 }
 
 async fn start(place: &Place, setup: &Setup) -> Result<(UnixListener, Driver)> {
+    log::to_file(|| place.open_log())?;
     let mut driver = Driver::new(setup.clone())?;
     driver.browser(true).await?;
     // The command that started this holds the lock, and found the socket dead.

@@ -1,5 +1,6 @@
 //! One agent's browser and current tab, behind both the command line and MCP.
 
+mod popup;
 mod reply;
 mod setup;
 
@@ -21,7 +22,7 @@ const READ_BUDGET: usize = 4_000;
 const RECEIPT_BUDGET: usize = 2_000;
 
 /// An MCP tool is the variant of its name, and its arguments are the fields.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum Request {
     Open {
@@ -101,7 +102,7 @@ impl Driver {
                 | Request::Find(_)
                 | Request::Tabs { switch: Some(_), .. }
         );
-        let reply = self.answer(request).await.unwrap_or_else(Reply::from);
+        let reply = self.answer_past_popups(request).await;
         self.ids_are_void &= !(shows_ids && reply.status == Status::Ok);
         reply
     }
@@ -187,7 +188,7 @@ impl Driver {
         if let Some(host) = self.host.as_ref().filter(|_| self.setup.browser.attach.is_none())
             && let Ok(browser) = Browser::connect(host.endpoint(), self.options.clone()).await
         {
-            return Ok(self.browser.insert(browser).clone());
+            return Ok(self.adopt(browser));
         }
         if self.setup.browser.attach.is_some() {
             self.ids_are_void = self.current.is_some();
@@ -199,7 +200,14 @@ impl Driver {
         self.host = None;
         let host = self.host.insert(self.setup.browser.host().await?);
         let browser = Browser::connect(host.endpoint(), self.options.clone()).await?;
-        Ok(self.browser.insert(browser).clone())
+        Ok(self.adopt(browser))
+    }
+
+    fn adopt(&mut self, browser: Browser) -> Browser {
+        if let Some(earlier) = self.browser.replace(browser.clone()) {
+            browser.succeed(&earlier);
+        }
+        browser
     }
 
     pub async fn page(&mut self) -> Result<&mut Page> {

@@ -2,8 +2,12 @@
 
 #![cfg(unix)]
 
+mod log;
 mod mcp;
+mod popups;
 mod read;
+mod released;
+mod released_api;
 mod session;
 
 use std::process::{Command, Stdio};
@@ -31,6 +35,8 @@ impl User {
         command
             .current_dir(&self.home)
             .env("XDG_RUNTIME_DIR", self.home.path())
+            .env_remove("ACE_LOG")
+            .env_remove("ACE_LOG_FILE")
             .env_remove("ACE_SESSION");
         command.stdin(Stdio::null());
         command

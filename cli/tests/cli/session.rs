@@ -143,3 +143,23 @@ async fn a_dropped_socket_is_reconnected_and_old_ids_are_refused() {
     let save = id_of(&user.ok(&["read"]), "Save").to_string();
     assert_shows(user.ok(&["click", &save]), &["+ Saved Oslo"]);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_id_from_a_browser_that_has_died_is_refused_by_the_next() {
+    let user = User::new();
+    let browser = ace_client::launch::find_browser(&LaunchOptions::default()).unwrap();
+    user.write("browser", format!("#!/bin/sh\necho $$ > pid\nexec {browser:?} \"$@\""));
+    let script = user.home.path().join("browser");
+    fs::set_permissions(&script, fs::Permissions::from_mode(0o700)).unwrap();
+    let open = |page| user.ok(&["open", page, "--browser", script.to_str().unwrap()]);
+    let details = id_of(&open("data:text/html,<button>Details</button>"), "\"Details");
+
+    // The browser may be a script that runs the real one as its child.
+    let kill = "kill -KILL $(cat pid) $(pgrep -P $(cat pid))";
+    user.command("sh").args(["-c", kill]).status().unwrap();
+    eventually("its end", async || (user.run(&["read"]).code == 4).then_some(())).await;
+    assert!(id_of(&open("data:text/html,<button>Erase</button>"), "\"Erase") > details);
+    let refused = user.run(&["click", &details.to_string()]);
+    assert_eq!(refused.code, 3);
+    assert_shows(refused.out, &["stale_id: ", "an earlier browser"]);
+}

@@ -34,9 +34,10 @@ pub async fn socket_url(endpoint: &str) -> Result<String> {
     }
 }
 
-/// The query is left out of the message, since it may hold a token.
+/// The query and the credentials are left out of the message, since they may hold a token.
 pub(super) fn unreachable(endpoint: &str, cause: impl ToString) -> Error {
     let endpoint = endpoint.split_once('?').map_or(endpoint, |(address, _)| address);
+    let endpoint = endpoint.rsplit_once('@').map_or(endpoint, |(_, address)| address);
     Error::Connect { endpoint: endpoint.to_owned(), cause: cause.to_string() }
 }
 

@@ -153,10 +153,7 @@ impl BrowserProcess {
         let mut said = VecDeque::new();
         let how = match timeout(START_DEADLINE, read_endpoint(&mut stderr, &mut said)).await {
             Ok(Some(endpoint)) => {
-                // A full pipe would stop the browser.
-                tokio::spawn(
-                    async move { tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await },
-                );
+                tokio::spawn(forward_log(stderr));
                 return Ok(Self {
                     executable,
                     endpoint,
@@ -248,6 +245,22 @@ fn has_posix_locale() -> bool {
     locale.is_none_or(|locale| matches!(locale.split('.').next(), Some("C" | "POSIX")))
 }
 
+/// Passes on the lines of a patched browser's engine, and drops the rest: a full pipe would stop it.
+async fn forward_log(stderr: BufReader<ChildStderr>) {
+    let mut lines = stderr.split(b'\n');
+    while let Ok(Some(line)) = lines.next_segment().await {
+        if let Some(message) = engine_message(&String::from_utf8_lossy(&line)) {
+            tracing::debug!(target: "ace::engine", "{message}");
+        }
+    }
+}
+
+/// The browser also writes a page's console messages, which are no part of the log.
+fn engine_message(line: &str) -> Option<&str> {
+    let (lead, message) = line.split_once("ace-engine: ")?;
+    (!lead.contains("CONSOLE")).then(|| message.trim_end())
+}
+
 /// Reads up to the line that names the endpoint, and keeps the last of the others in `said`.
 async fn read_endpoint(
     stderr: &mut BufReader<ChildStderr>,
@@ -265,4 +278,16 @@ async fn read_endpoint(
         said.push_back(line.trim_end().to_owned());
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::engine_message;
+
+    #[test]
+    fn only_the_engines_lines_are_forwarded() {
+        assert_eq!(engine_message("[7:INFO:host.cc:9] ace-engine: settled\r"), Some("settled"));
+        assert_eq!(engine_message("[7:INFO:CONSOLE:1] \"ace-engine: settled\""), None);
+        assert_eq!(engine_message("[7:ERROR:bus.cc:4] no bus"), None);
+    }
 }

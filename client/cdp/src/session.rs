@@ -1,5 +1,5 @@
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -83,8 +83,13 @@ impl Session {
     ) -> impl Future<Output = Result<R>> + use<R, P> {
         let queued = self.socket.call(self.id.as_ref(), method, params);
         let (method, after) = (method.to_owned(), self.deadline);
+        let sent = Instant::now();
         async move {
-            let Ok(answer) = tokio::time::timeout(after, queued?).await else {
+            let answer = tokio::time::timeout(after, queued?).await;
+            // Parameters and results stay out of the log, since they hold what was typed.
+            let ok = matches!(answer, Ok(Ok(Ok(_))));
+            tracing::trace!(target: "ace::cdp", %method, ok, took = ?sent.elapsed());
+            let Ok(answer) = answer else {
                 return Err(Error::Timeout { waiting_for: method, after });
             };
             let result = answer.map_err(|_| Error::Disconnected)??;

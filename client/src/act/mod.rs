@@ -1,6 +1,9 @@
 //! What to do, and what came of it.
 
+pub(crate) mod edits;
 mod receipt;
+mod remarks;
+pub(crate) mod same;
 mod step;
 mod target;
 #[cfg(test)]

@@ -5,13 +5,11 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::remarks::{NAVIGATED, VERIFIED};
 use super::{Step, Verb};
-use crate::text::{clip, escape, quote};
-use crate::wire::{Effect, EffectKind, NodeId, PageState};
+use crate::text::{clip, quote};
+use crate::wire::{ActionChanges, Effect, EffectKind, NodeId, PageContent, Selection, SentRequest};
 use crate::{Error, View};
-
-const VERIFIED: &str = "verified";
-const NAVIGATED: &str = "navigated";
 
 /// What came of one step or a batch, and the page afterwards. `Display` writes it for a model.
 #[derive(Debug, Serialize)]
@@ -59,6 +57,27 @@ pub struct StepResult {
     pub retry_safe: bool,
     /// What it caused.
     pub effects: Vec<Effect>,
+    /// The HTTP status of the document that it led to, if that is 400 or more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<u16>,
+    /// What that document's 401 or 407 asks for.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub challenge: String,
+    /// The requests that it sent.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub requests: Vec<SentRequest>,
+    /// The uncaught exceptions that it caused.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exceptions: Vec<String>,
+    /// It moved the caret or the selection.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selection: Option<Selection>,
+    /// Where the focus went, if that is news.
+    #[serde(skip)]
+    pub(crate) focus: Option<String>,
+    /// Its field was verified, and has changed since.
+    #[serde(skip)]
+    pub(crate) is_overtaken: bool,
     /// Text that came and went again, validation messages, and the fate of downloads.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub messages: Vec<String>,
@@ -118,9 +137,28 @@ impl StepResult {
             postcondition: Postcondition::Unverifiable,
             retry_safe: true,
             effects: Vec::new(),
+            status: None,
+            challenge: String::new(),
+            requests: Vec::new(),
+            exceptions: Vec::new(),
+            selection: None,
+            focus: None,
+            is_overtaken: false,
             messages: Vec::new(),
             downloads: Vec::new(),
         }
+    }
+
+    /// Of a step that takes several actions, the last one's effects stay, and all that went wrong.
+    pub(crate) fn record(&mut self, changes: ActionChanges) {
+        (self.effects, self.selection) = (changes.effects, changes.selection);
+        self.requests.extend(changes.requests);
+        self.exceptions.extend(changes.exceptions);
+    }
+
+    /// The step has led to this document.
+    pub(crate) fn arrive(&mut self, page: &PageContent) {
+        (self.status, self.challenge) = (page.status, page.challenge.clone());
     }
 
     pub(crate) fn finish(&mut self, step: &Step, error: Option<Error>) {
@@ -141,6 +179,26 @@ impl StepResult {
         self.error = error;
     }
 
+    /// Names, texts and messages stay out of the log, since any of them may hold a value.
+    pub(crate) fn log(&self, took: std::time::Duration) {
+        let kind =
+            |effect: &Effect| serde_json::json!(effect)["effect"].as_str().map(str::to_owned);
+        tracing::debug!(
+            target: "ace::step",
+            action = %self.action,
+            id = self.id,
+            delivery = ?self.delivery,
+            postcondition = ?self.postcondition,
+            error = self.error.as_ref().map(Error::code),
+            effects = ?self.effects.iter().filter_map(kind).collect::<Vec<_>>(),
+            state = self.effects.last().map(|effect| tracing::field::debug(effect.page_state)),
+            status = self.status,
+            requests = self.requests.len(),
+            exceptions = self.exceptions.len(),
+            ?took,
+        );
+    }
+
     pub(crate) fn succeeded(&self) -> bool {
         self.error.is_none()
             && !matches!(self.postcondition, Postcondition::Unchanged | Postcondition::Differs)
@@ -151,45 +209,6 @@ impl StepResult {
         self.succeeded()
             && self.remarks().iter().all(|remark| [VERIFIED, NAVIGATED].contains(&&**remark))
     }
-
-    fn saw_nothing(&self) -> bool {
-        let is_nothing = |effect: &Effect| {
-            matches!(effect.kind, EffectKind::NoOp | EffectKind::FocusChanged { .. })
-        };
-        self.postcondition == Postcondition::Unverifiable
-            && self.error.is_none()
-            && !self.effects.is_empty()
-            && self.effects.iter().all(is_nothing)
-    }
-
-    fn remarks(&self) -> Vec<String> {
-        let sets_value =
-            matches!(self.action, Verb::Input | Verb::Type | Verb::Select | Verb::Upload);
-        let verdict = match self.postcondition {
-            Postcondition::Verified => Some(VERIFIED),
-            Postcondition::Unchanged => Some("the control is unchanged"),
-            Postcondition::Differs => Some("the control now holds something else"),
-            _ if self.saw_nothing() => Some("no effect seen"),
-            _ => (sets_value && self.error.is_none()).then_some("cannot be verified"),
-        };
-        let is_unsettled =
-            |effect: &Effect| matches!(effect.page_state, PageState::Loading | PageState::Timeout);
-        let unsettled =
-            self.effects.iter().any(is_unsettled).then_some("what it started is still running");
-        let retry = (!self.succeeded() || self.saw_nothing()).then_some(if self.retry_safe {
-            "safe to retry"
-        } else {
-            "check before any retry"
-        });
-
-        let mut remarks: Vec<_> = verdict.into_iter().map(str::to_owned).collect();
-        remarks.extend(self.effects.iter().filter_map(|effect| describe(&effect.kind)));
-        remarks.extend(self.downloads.iter().map(|path| format!("saved {:?}", path.display())));
-        remarks.extend(self.messages.iter().cloned());
-        let synthetic = self.synthetic.then_some("by synthetic events");
-        remarks.extend([synthetic, unsettled, retry].into_iter().flatten().map(str::to_owned));
-        remarks
-    }
 }
 
 fn leaves_page(effect: &Effect) -> bool {
@@ -197,30 +216,6 @@ fn leaves_page(effect: &Effect) -> bool {
         effect.kind,
         EffectKind::Navigation { .. } | EffectKind::NewTarget { .. } | EffectKind::Download { .. }
     )
-}
-
-/// Changes of the page and its values are left to the view.
-fn describe(effect: &EffectKind) -> Option<String> {
-    let address = |url: &str| escape(&clip(url, 200));
-    Some(match effect {
-        EffectKind::Navigation { same_document: true, after_url, .. } => {
-            format!("now at {}", address(after_url))
-        }
-        EffectKind::Navigation { .. } => NAVIGATED.into(),
-        EffectKind::NewTarget { new_target_id, url, .. } => {
-            format!("opened tab {} at {}", crate::browser::short_id(new_target_id), address(url))
-        }
-        EffectKind::Download { download, .. } => {
-            format!("began to download {}", quote(&download.suggested_filename))
-        }
-        EffectKind::Dialog { dialog_type, message, .. } => {
-            format!("{} dialog {}", escape(dialog_type), quote(message))
-        }
-        EffectKind::FileChooser { input_id, .. } => {
-            format!("asks for a file: upload to {input_id}")
-        }
-        _ => return None,
-    })
 }
 
 impl fmt::Display for StepResult {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -248,6 +249,41 @@ impl Step {
             verb if verb.action().is_some() && !has_target => "a target: an id, a name or a role",
             _ => return None,
         })
+    }
+
+    pub(crate) fn patience(&self, default: Duration) -> Duration {
+        self.timeout_ms.map_or(default, |ms| Duration::from_millis(ms.into()))
+    }
+
+    /// Whether it may send a form.
+    pub(crate) fn may_submit(&self) -> bool {
+        matches!(self.action, Verb::Click | Verb::DoubleClick | Verb::InputSubmit)
+            || self.presses("enter")
+    }
+
+    /// Whether nobody would take it to change a field other than its target.
+    pub(crate) fn leaves_fields_alone(&self) -> bool {
+        use Verb::*;
+        self.presses("tab")
+            || matches!(
+                self.action,
+                Input
+                    | Type
+                    | Select
+                    | Upload
+                    | Change
+                    | Focus
+                    | Mousemove
+                    | Scroll
+                    | Wait
+                    | WaitGone
+                    | Find
+            )
+    }
+
+    fn presses(&self, key: &str) -> bool {
+        self.action == Verb::Keydown
+            && self.key.as_deref().unwrap_or("Enter").to_lowercase().ends_with(key)
     }
 
     pub(crate) fn target(&self) -> Target {

@@ -103,3 +103,92 @@ fn only_text_that_has_gone_again_is_a_message() {
     let after = page(json!([text(2, "3"), link(3, "items")]));
     assert_eq!(verify::messages(&effects, &after.content), [r#"briefly showed "Saved""#]);
 }
+
+/// The line of a click on node 2, which the host answered with these changes.
+fn line(effect: Value, more: Value) -> String {
+    let after = page(json!([button(2, "Go"), field(3, "City", "")]));
+    let changes = with(json!({"effects": [self::effect(effect)]}), more);
+    let mut result = StepResult::new(&Step::click("Go"));
+    result.delivery = Delivery::Dispatched;
+    result.record(serde_json::from_value(changes).unwrap());
+    result.focus = verify::focus(&result.effects, &after.content);
+    result.finish(&Step::click("Go"), None);
+    result.to_string().replace(r#"ok click "Go""#, "")
+}
+
+#[test]
+fn no_effect_is_said_only_when_nothing_happened() {
+    let nothing = ": no effect seen; check before any retry";
+    let no_op = || json!({"effect": "no_op"});
+    let focus = |id| json!({"effect": "focus_changed", "focusedId": id});
+    let sent = || json!({"requests": [{"method": "POST", "url": "https://a.example/like", "status": 204}]});
+    for (effect, more, expected) in [
+        (no_op(), json!({}), nothing),
+        (focus(2), json!({}), nothing),
+        (focus(3), json!({"selection": "caret"}), r#": the focus is on 3 "City""#),
+        (
+            with(focus(2), json!({"action": "keydown", "targetNodeId": 3})),
+            json!({}),
+            r#": the focus is on 2 "Go""#,
+        ),
+        (no_op(), json!({"selection": "caret"}), ": moved the caret"),
+        (no_op(), json!({"selection": "range"}), ": selected text"),
+        (json!({"effect": "scrolled"}), json!({}), ": scrolled"),
+        (
+            json!({"effect": "same_page_mutation", "restyled": true}),
+            json!({}),
+            ": only looks changed",
+        ),
+        (no_op(), sent(), ": sent POST a.example/like (204)"),
+        (json!({"effect": "same_page_mutation"}), sent(), ""),
+        (
+            json!({"effect": "same_page_mutation", "uncertain": true}),
+            json!({}),
+            ": uncertain whether this step caused the changes",
+        ),
+    ] {
+        assert_eq!(line(effect, more), expected);
+    }
+}
+
+#[test]
+fn what_went_wrong_is_told_briefly_and_as_text() {
+    let changed = || json!({"effect": "same_page_mutation"});
+    let requests = json!([
+        {"method": "GET", "url": "https://a.example/me", "status": 401, "challenge": "Basic"},
+        {"method": "PUT", "url": "https://b.example/", "error": "net::ERR_FAILED"},
+        {"method": "GET", "url": "https://a.example/fine", "status": 200},
+    ]);
+    assert_eq!(
+        line(changed(), json!({"requests": requests})),
+        r#": GET a.example/me failed: HTTP 401, asks for "Basic"; PUT b.example/ failed: "net::ERR_FAILED""#
+    );
+    assert_eq!(
+        line(json!({"effect": "no_op"}), json!({"exceptions": ["a\n[9 button]", "b", "c", "d"]})),
+        r#": threw "a\n\[9 button]"; threw "b"; 2 more exceptions"#
+    );
+}
+
+#[test]
+fn a_documents_status_is_told_once() {
+    let mut result = StepResult::new(&Step::open("https://a.example/"));
+    let request = json!({"method": "GET", "url": "https://a.example/", "status": 401});
+    result.delivery = Delivery::Dispatched;
+    result.record(serde_json::from_value(json!({"requests": [request]})).unwrap());
+    result.arrive(&serde_json::from_value(json!({"status": 401, "challenge": "Basic"})).unwrap());
+    assert_eq!(result.to_string(), r#"ok open: HTTP 401, asks for "Basic""#);
+    let json = json!(result);
+    assert_eq!((&json["status"], &json["requests"][0]), (&json!(401), &request));
+}
+
+#[test]
+fn of_two_options_with_one_value_only_the_one_meant_is_verified() {
+    let select = |chosen: &str| {
+        let option = |text| json!({"text": text, "value": "no", "selected": text == chosen});
+        page(json!([{"id": 2, "options": [option("Norway"), option("Svalbard")]}])).content
+    };
+    let action = json!({"action": "select", "id": 2, "value": "no", "indices": [1]});
+    let action = serde_json::from_value(action).unwrap();
+    let judge = |chosen| verify::postcondition(&action, &select("Norway"), &select(chosen), &[]);
+    assert_eq!([judge("Svalbard"), judge("Norway")], [Verified, Unchanged]);
+}

@@ -3,17 +3,10 @@
 use std::path::Path;
 
 use super::Postcondition::{self, *};
-use crate::text::{fold, quote};
-use crate::tree::folded_words;
-use crate::wire::{Action, ActionParams, Checked, Effect, EffectKind, Node};
-
-/// Whether a click on it should change a state, so that the state before must be known.
-pub(crate) fn has_state(node: &Node) -> bool {
-    node.checked.is_some()
-        || node.pressed.is_some()
-        || node.expanded.is_some()
-        || node.role == "option"
-}
+use super::same;
+use crate::text::{clip, fold, quote};
+use crate::tree::{folded_words, is_field};
+use crate::wire::{Action, ActionParams, Checked, Effect, EffectKind, Node, SelectOption};
 
 /// `before` and `after` are whole trees.
 pub(crate) fn postcondition(
@@ -34,7 +27,7 @@ pub(crate) fn postcondition(
     let text = action.text.as_deref().unwrap_or_default();
     match action.action {
         Action::Input | Action::Type if new.filled && !text.is_empty() => Unverifiable,
-        Action::Input if !new.filled && same_text(new, text) => Verified,
+        Action::Input if !new.filled && same::holds_text(new, text) => Verified,
         Action::Input if is_cut_from(&new.value, text) => Unverifiable,
         Action::Input => missed,
         Action::Type if text.contains(['\n', '\t']) || !old.actions.contains(&Action::Input) => {
@@ -45,7 +38,7 @@ pub(crate) fn postcondition(
         Action::Type if changed => Unverifiable,
         Action::Type => Unchanged,
         Action::Select if new.filled => Unverifiable,
-        Action::Select if holds_choice(new, action) => Verified,
+        Action::Select if holds_choice(old, new, action) => Verified,
         Action::Select => missed,
         Action::Click => after_click(old, new, after),
         Action::Focus if new.focused => Verified,
@@ -56,18 +49,12 @@ pub(crate) fn postcondition(
     }
 }
 
-fn same_text(field: &Node, text: &str) -> bool {
-    // An editor keeps spaces and line breaks its own way.
-    field.value.split_whitespace().eq(text.split_whitespace())
-        || field.input_type == "color" && field.value.eq_ignore_ascii_case(text)
-}
-
 /// The host cuts a very long value.
 fn is_cut_from(value: &str, text: &str) -> bool {
     value.strip_suffix('…').is_some_and(|start| text.starts_with(start))
 }
 
-fn holds_choice(select: &Node, action: &ActionParams) -> bool {
+fn holds_choice(old: &Node, select: &Node, action: &ActionParams) -> bool {
     let wanted: Vec<_> = action.value.iter().chain(action.values.iter().flatten()).collect();
     let held: Vec<_> = select
         .options
@@ -75,8 +62,17 @@ fn holds_choice(select: &Node, action: &ActionParams) -> bool {
         .filter(|option| option.selected)
         .map(|option| &option.value)
         .collect();
+    // Among options with one value, only the text tells. Their places may have shifted since.
+    let is_held = |meant: &SelectOption| {
+        let alike = || select.options.iter().filter(|option| option.value == meant.value);
+        let is_meant =
+            |option: &SelectOption| same::unticked(&option.text) == same::unticked(&meant.text);
+        !alike().any(is_meant) || alike().any(|option| option.selected && is_meant(option))
+    };
+    let mut meant = action.indices.iter().flatten().filter_map(|&at| old.options.get(at as usize));
     held.iter().all(|value| wanted.contains(value))
         && wanted.iter().all(|value| held.contains(value))
+        && meant.all(is_held)
 }
 
 fn holds_files(input: &Node, action: &ActionParams) -> bool {
@@ -126,4 +122,23 @@ pub(crate) fn messages(effects: &[Effect], after: &Node) -> Vec<String> {
             .map(|field| format!("{} is invalid: {}", quote(field.name()), quote(&field.invalid))),
     )
     .collect()
+}
+
+/// Where the focus went, if that is news. A click gives it to what it hits, even a dead button.
+pub(crate) fn focus(effects: &[Effect], after: &Node) -> Option<String> {
+    effects.iter().find_map(|effect| {
+        let EffectKind::FocusChanged { focused_id, .. } = effect.kind else { return None };
+        let is_click =
+            matches!(effect.action, Action::Click | Action::DoubleClick | Action::RightClick);
+        let Some(node) = after.find(focused_id).filter(|node| node.id != after.id) else {
+            return (!is_click).then(|| "the focus left".to_owned());
+        };
+        // Keys go to a node by way of its focus.
+        let is_on_the_way =
+            effect.action != Action::Focus && node.find(effect.target_node_id).is_some();
+        (is_field(node) || !is_on_the_way).then(|| match node.name() {
+            "" => format!("the focus is on {focused_id}"),
+            name => format!("the focus is on {focused_id} {}", quote(&clip(name, 60))),
+        })
+    })
 }

@@ -2,27 +2,29 @@
 
 mod act;
 mod capture;
+mod fetch;
 mod navigate;
+mod operate;
+mod perform;
+mod popup;
 mod select;
+mod show;
 mod wait;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use serde_json::json;
 
+use popup::Popup;
+use show::Draft;
+
 use crate::act::stale;
 use crate::cdp::Session;
+use crate::ids::Shown;
 use crate::policy::Guard;
-use crate::text::{escape, quote};
 use crate::view::{Snapshot, keep_only, outline};
 use crate::wire::{PageContent, ReadParams};
-use crate::{Browser, Change, Error, Field, Find, Line, Policy, Read, Result, View};
-
-/// Longer than a host lets slow requests hold a document back.
-const READY_WAIT_MS: u32 = 12_000;
-/// A receipt counts the removed lines past these.
-const REMOVED_LISTED: usize = 2;
+use crate::{Browser, Error, Field, Find, Line, Policy, Read, Result, View};
 
 /// A tab, and what has been shown of it.
 ///
@@ -33,14 +35,19 @@ pub struct Page {
     target_id: String,
     session: Session,
     guard: Guard,
+    popup: Option<Popup>,
     /// The latest read, uncensored.
     latest: Option<Arc<PageContent>>,
+    /// The read before the action that last moved the focus, uncensored.
+    before_focus: Option<Arc<PageContent>>,
     /// Whether the latest read found the page hung.
     is_hung: bool,
     /// What the agent has been shown, and so what changes are measured from.
     seen: Snapshot,
+    /// What each id stood for then.
+    shown: Shown,
     /// What the latest view had no room for.
-    rest: VecDeque<Line>,
+    rest: Draft,
     /// Whether the policy's words have been shown.
     is_briefed: bool,
     /// How many ended downloads had been reported: before the latest action, and by now.
@@ -49,17 +56,26 @@ pub struct Page {
 }
 
 impl Page {
-    pub(crate) fn new(browser: Browser, target_id: &str, session: Session, guard: Guard) -> Self {
+    pub(crate) fn new(
+        browser: Browser,
+        target_id: &str,
+        session: Session,
+        guard: Guard,
+        opener: Option<String>,
+    ) -> Self {
         let downloads = browser.0.downloads.ledger().ended.len();
         Self {
             browser,
             target_id: target_id.to_owned(),
+            popup: opener.map(|opener| Popup::watch(&session, opener)),
             session,
             guard,
             latest: None,
+            before_focus: None,
             is_hung: false,
             seen: Snapshot::default(),
-            rest: VecDeque::new(),
+            shown: Shown::default(),
+            rest: Draft::default(),
             is_briefed: false,
             downloads_before: downloads,
             downloads_reported: downloads,
@@ -93,44 +109,58 @@ impl Page {
 
     /// The tree, once the page is ready. The budget does not apply.
     pub async fn tree(&mut self, read: &Read) -> Result<PageContent> {
+        let (source, part) = self.narrowed(read).await?;
+        self.shown.note(&source, part.content.descendants().map(|node| node.id));
+        Ok(part)
+    }
+
+    /// The page as the agent sees it, and the part that is asked for.
+    async fn narrowed(&mut self, read: &Read) -> Result<(Arc<PageContent>, PageContent)> {
+        read.scope.map(|scope| self.check_owner(scope)).transpose()?;
         let mut params = ReadParams::default();
         params.include_links = read.fields.contains(&Field::Href);
-        let page = self.fetch_with(params).await?;
-        let mut page = Arc::unwrap_or_clone(self.censored(page));
+        let source = self.fetch_with(params).await?;
+        let source = self.censored(source);
+        let mut part = PageContent::clone(&source);
         if let Some(scope) = read.scope {
-            page.content = page.content.find(scope).ok_or_else(|| stale(scope))?.clone();
+            part.content = source.content.find(scope).ok_or_else(|| stale(scope))?.clone();
         }
-        keep_only(&read.fields, &mut page.content);
-        Ok(page)
+        keep_only(&read.fields, &mut part.content);
+        Ok((source, part))
     }
 
     /// The outline, once the page is ready. A read of the whole page with every field is what
     /// later changes are measured from.
     pub async fn read(&mut self, read: &Read) -> Result<View> {
-        let lines = if read.scope.is_none() && read.fields.is_empty() {
+        let (lines, source) = if read.scope.is_none() && read.fields.is_empty() {
             let page = self.fetch().await?;
             let page = self.censored(page);
             self.seen = Snapshot::new(&page);
-            self.whole(&page, self.seen.lines())
+            (self.whole(&page, self.seen.lines()), page)
         } else {
-            let page = self.tree(read).await?;
+            let (source, part) = self.narrowed(read).await?;
             match read.scope {
-                Some(_) => outline::scoped(page.content),
-                None => self.whole(&page, Snapshot::new(&page).lines()),
+                Some(_) => (outline::scoped(part.content), source),
+                None => (self.whole(&part, Snapshot::new(&part).lines()), source),
             }
         };
-        Ok(self.show(lines, read.budget))
+        Ok(self.show(Draft::of(lines, &source), read.budget))
     }
 
     /// The lines that were added, updated and removed since the last read, receipt or call of
     /// this; or the whole outline, if the document is another.
     pub async fn changes(&mut self, budget: Option<usize>) -> Result<View> {
         let page = self.fetch().await?;
-        let mut lines = self.news(page, usize::MAX);
+        let page = self.censored(page);
+        let mut lines = self.news(&page, usize::MAX);
         if lines.is_empty() {
             lines.push(Line::new(0, "[no change]".into()));
         }
-        Ok(self.show(lines, budget))
+        let view = self.show(Draft::of(lines, &page), budget);
+        if view.more == 0 {
+            self.shown.known = Some(page);
+        }
+        Ok(view)
     }
 
     /// The matching nodes, each in its row or card.
@@ -143,36 +173,20 @@ impl Page {
             return Err(Error::Invalid(format!("there is no such action; nodes offer {offered}")));
         }
         let page = self.fetch().await?;
-        let lines = find.lines(&self.censored(page).content);
-        Ok(self.show(lines, find.budget))
+        let page = self.censored(page);
+        Ok(self.show(Draft::of(find.lines(&page.content), &page), find.budget))
     }
 
     /// Goes on where the latest view was cut, with the page as it was then.
     pub fn more(&mut self, budget: Option<usize>) -> View {
         if self.rest.is_empty() {
-            self.rest.push_back(Line::new(0, "[nothing more]".into()));
+            self.rest = Draft::of(vec![Line::new(0, "[nothing more]".into())], &Arc::default());
         }
-        View::take(&mut self.rest, budget.or(self.browser.0.options.budget))
+        self.show_rest(budget)
     }
 
     fn policy(&self) -> &Policy {
         &self.browser.0.options.policy
-    }
-
-    async fn fetch(&mut self) -> Result<Arc<PageContent>> {
-        self.fetch_with(ReadParams::default()).await
-    }
-
-    async fn fetch_with(&mut self, mut params: ReadParams) -> Result<Arc<PageContent>> {
-        params.wait_for_ready_ms.get_or_insert(READY_WAIT_MS);
-        self.latest = None;
-        let page = self.session.execute(&params).await.map_err(explain_stock_browser)?;
-        self.is_hung = page.fault == Some(crate::wire::Fault::Hung);
-        if let Some(fault) = page.fault {
-            return Err(Error::Fault(fault));
-        }
-        self.policy().check_address(&page.url)?;
-        Ok(self.latest.insert(Arc::new(page)).clone())
     }
 
     fn censored(&self, mut page: Arc<PageContent>) -> Arc<PageContent> {
@@ -180,37 +194,6 @@ impl Page {
             self.policy().censor(Arc::make_mut(&mut page));
         }
         page
-    }
-
-    fn whole(&mut self, page: &PageContent, body: Vec<Line>) -> Vec<Line> {
-        self.briefing().into_iter().chain([outline::header(page)]).chain(body).collect()
-    }
-
-    /// The policy's words, the first time.
-    fn briefing(&mut self) -> Option<Line> {
-        let is_first = !std::mem::replace(&mut self.is_briefed, true);
-        let (name, behavior) = (self.policy().name(), self.policy().behavior());
-        (is_first && !behavior.is_empty())
-            .then(|| Line::new(0, format!("[policy {}: {}]", quote(name), escape(behavior))))
-    }
-
-    /// What brings the agent up to date: the changes, or the whole of a new document.
-    fn news(&mut self, page: Arc<PageContent>, removed_listed: usize) -> Vec<Line> {
-        let page = self.censored(page);
-        let Some(mut changes) = self.seen.advance(Snapshot::new(&page)) else {
-            return self.whole(&page, self.seen.lines());
-        };
-        let removed = changes.iter().filter(|line| line.change == Some(Change::Removed)).count();
-        if let unlisted @ 2.. = removed.saturating_sub(removed_listed) {
-            changes.truncate(changes.len() - unlisted);
-            changes.push(Line::new(0, format!("[{unlisted} more lines were removed]")));
-        }
-        changes
-    }
-
-    fn show(&mut self, lines: Vec<Line>, budget: Option<usize>) -> View {
-        self.rest = lines.into();
-        View::take(&mut self.rest, budget.or(self.browser.0.options.budget))
     }
 }
 
@@ -220,12 +203,4 @@ impl Drop for Page {
         let params = json!({"sessionId": self.session.id()});
         drop(self.browser.session().send("Target.detachFromTarget", params));
     }
-}
-
-fn explain_stock_browser(mut error: Error) -> Error {
-    const UNKNOWN_METHOD: i64 = -32601;
-    if let Error::Cdp { code: UNKNOWN_METHOD, message, .. } = &mut error {
-        *message = "this browser is not patched; put `ace serve --attach` before it".into();
-    }
-    error
 }

@@ -1,19 +1,27 @@
 //! Opening, going back and reloading: also the ways out of a crashed or hung page.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use url::Url;
 
 use super::Page;
+use super::fetch::LOAD_PATIENCE;
 use crate::text::{clip, escape, quote};
 use crate::wire::{PageContent, ReadParams};
-use crate::{Delivery, Error, Result, Step, StepResult, Verb};
+use crate::{Delivery, Error, Result, Step, StepResult, Verb, address};
 
 /// A page that takes this long over nothing is asked whether it has hung.
 const SUSPICION: Duration = Duration::from_secs(1);
-/// How long the old document may stay after a reload or a step back.
-const DEPARTURE: Duration = Duration::from_secs(30);
+/// How long a script may run on before it is ended to make way for a navigation.
+const SCRIPT_GRACE: Duration = Duration::from_secs(10);
+/// The server has answered, but with nothing to show.
+const BARE_STATUSES: &[&str] = &[
+    "net::ERR_HTTP_RESPONSE_CODE_FAILURE",
+    "net::ERR_INVALID_AUTH_CREDENTIALS",
+    "net::ERR_INVALID_RESPONSE",
+    "net::ERR_UNEXPECTED_PROXY_AUTH",
+];
 
 impl Page {
     /// Navigates, and waits until the page is ready. [`Step::open`] also gives the page's outline.
@@ -45,11 +53,11 @@ impl Page {
                 let same_address =
                     entry["url"] == history["entries"][previous.unwrap_or(0) as usize + 1]["url"];
                 let params = json!({"entryId": entry["id"]});
-                self.leave("Page.navigateToHistoryEntry", params, same_address, result).await
+                self.leave("Page.navigateToHistoryEntry", params, same_address, step, result).await
             }
-            Verb::Reload => self.leave("Page.reload", json!({}), false, result).await,
+            Verb::Reload => self.leave("Page.reload", json!({}), false, step, result).await,
             _ => {
-                if !self.stop_hung_script().await? {
+                if !self.stop_hung_script(Duration::ZERO).await? {
                     result.messages.push("no script was hanging".into());
                 }
                 result.delivery = Delivery::Dispatched;
@@ -61,16 +69,29 @@ impl Page {
     async fn open(&mut self, step: &Step, result: &mut StepResult) -> Result<()> {
         let url = checked_address(step.url.as_deref().unwrap_or_default())?;
         self.policy().check_address(url.as_str())?;
-        let answer = self.start("Page.navigate", json!({"url": url.as_str()}), result).await?;
+        let answer =
+            self.start("Page.navigate", json!({"url": url.as_str()}), step, result).await?;
         if answer["isDownload"] == true {
             result.messages.push("it is a download".into());
             self.follow_next_download(step).await;
             return Ok(());
         }
         match answer["errorText"].as_str().filter(|cause| !cause.is_empty()) {
-            Some(cause) => Err(Error::navigation(shown(url), escape(cause))),
-            None => self.fetch().await.map(drop),
+            Some(cause) => {
+                if BARE_STATUSES.contains(&cause) {
+                    _ = self.arrive(step, result).await;
+                    // The browser's error page is no view of the address.
+                    self.latest = None;
+                }
+                let status = result.status.map(|status| format!("HTTP {status}"));
+                Err(Error::navigation(shown(url), status.unwrap_or_else(|| escape(cause))))
+            }
+            None => self.arrive(step, result).await,
         }
+    }
+
+    async fn arrive(&mut self, step: &Step, result: &mut StepResult) -> Result<()> {
+        self.load(step).await.map(|page| result.arrive(&page))
     }
 
     /// For commands that answer before the old document has gone.
@@ -79,29 +100,33 @@ impl Page {
         method: &str,
         params: Value,
         may_stay: bool,
+        step: &Step,
         result: &mut StepResult,
     ) -> Result<()> {
-        let old = if self.is_hung { None } else { self.glance().await.ok() };
-        self.start(method, params, result).await?;
+        self.stop_hung_script(step.patience(SCRIPT_GRACE)).await?;
+        let old = self.glance().await.ok();
+        self.start(method, params, step, result).await?;
         if let Some(old) = old.filter(|_| !may_stay) {
             let has_left = |page: &PageContent| page.content.id != old.0 || page.url != old.1;
-            if self.poll(DEPARTURE, has_left).await?.is_none() {
-                return Err(Error::timeout("the next page", DEPARTURE));
+            let patience = step.patience(LOAD_PATIENCE).max(LOAD_PATIENCE);
+            if self.poll(patience, has_left).await?.is_none() {
+                return Err(Error::timeout("the next page", patience));
             }
         }
-        self.fetch().await.map(drop)
+        self.arrive(step, result).await
     }
 
     async fn start(
         &mut self,
         method: &str,
         params: Value,
+        step: &Step,
         result: &mut StepResult,
     ) -> Result<Value> {
         // Once a navigation is pending, nothing reaches a script that stands in its way.
-        self.stop_hung_script().await?;
+        self.stop_hung_script(step.patience(SCRIPT_GRACE)).await?;
         self.latest = None;
-        let answer = self.session.send(method, params).await;
+        let answer = self.session_for(step.timeout_ms).send(method, params).await;
         result.delivery = match answer {
             Ok(_) => Delivery::Dispatched,
             Err(Error::Cdp { .. }) => Delivery::Refused,
@@ -112,9 +137,7 @@ impl Page {
 
     /// The root's id and the address as the agent sees it, without waiting for readiness.
     async fn glance(&mut self) -> Result<(u32, String)> {
-        let mut params = ReadParams::default();
-        params.wait_for_ready_ms = Some(0);
-        let page = self.fetch_with(params).await?;
+        let page = self.ask(ReadParams::default()).await?;
         let page = self.censored(page);
         Ok((page.content.id, page.url.clone()))
     }
@@ -127,10 +150,12 @@ impl Page {
     }
 
     /// Says whether there was one. With no script running, the command would end the next one.
-    async fn stop_hung_script(&mut self) -> Result<bool> {
+    /// One that has not been seen to hang gets `grace` to finish.
+    async fn stop_hung_script(&mut self, grace: Duration) -> Result<bool> {
+        let deadline = Instant::now() + grace;
         match self.probe().await {
             Err(Error::Timeout { .. }) if self.is_hung => {}
-            Err(Error::Timeout { .. }) => _ = self.glance().await,
+            Err(Error::Timeout { .. }) => _ = self.outlast(&ReadParams::default(), deadline).await,
             _ => self.is_hung = false,
         }
         let was_hung = std::mem::take(&mut self.is_hung);
@@ -154,7 +179,7 @@ fn checked_address(url: &str) -> Result<Url> {
         }
         _ => Err(Error::Invalid(format!(
             "{} is not an address to open; begin it with https://, http:// or file://",
-            quote(url)
+            quote(&address::after_credentials(url))
         ))),
     }
 }
@@ -163,5 +188,6 @@ fn checked_address(url: &str) -> Result<Url> {
 fn shown(mut url: Url) -> String {
     url.set_query(None);
     _ = url.set_password(None);
+    _ = url.set_username("");
     escape(&clip(url.as_str(), 200))
 }

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::json;
-
 use super::Page;
+use crate::act::same::unticked;
 use crate::act::stale;
 use crate::text::{fold, has_phrase, quote};
 use crate::tree::{Index, folded_words, names};
-use crate::wire::{Action, ActionParams, Checked, Code, Node, NodeId, PageContent, ReadParams};
+use crate::wire::{Action, ActionParams, Checked, Code, Node, NodeId, PageContent, SelectOption};
 use crate::{Error, Postcondition, Result, Step, StepResult};
 
 /// How long a list may take to open or to show a choice: it may fade, or be fetched.
@@ -32,12 +31,23 @@ impl Page {
         // Options past the host's limit are not listed, so no ban could be checked on them.
         let has_unlisted =
             control.options.len() >= crate::wire::LISTED_OPTIONS && !self.policy().judges_actions();
-        let values = step.choices().map(|choice| match native_value(control, choice) {
-            Err(_) if has_unlisted => Ok(choice.to_owned()),
-            value => value,
-        });
-        let mut values = values.collect::<Result<Vec<_>>>()?;
+        // Places count in the host's list, which has the banned options too.
+        let listed = before.content.find(control.id).map_or(&[][..], |node| &node.options);
+        let (mut values, mut indices) = (Vec::new(), Vec::new());
+        for choice in step.choices() {
+            match native_option(control, choice) {
+                Ok(option) => {
+                    let is_it =
+                        |own: &SelectOption| own.text == option.text && own.value == option.value;
+                    indices.extend(listed.iter().position(is_it).map(|at| at as u32));
+                    values.push(option.value.clone());
+                }
+                Err(_) if has_unlisted => values.push(choice.to_owned()),
+                Err(error) => return Err(error),
+            }
+        }
         let mut action = ActionParams::new(control.id, Action::Select);
+        action.indices = Some(indices).filter(|indices| !indices.is_empty());
         if values.len() == 1 && !control.multiple {
             action.value = values.pop();
         } else {
@@ -48,14 +58,15 @@ impl Page {
 }
 
 /// The outline shows texts, so a text goes before another option's value.
-fn native_value(select: &Node, choice: &str) -> Result<String> {
+fn native_option<'a>(select: &'a Node, choice: &str) -> Result<&'a SelectOption> {
     let options = || select.options.iter();
     let by_text = options().find(|option| option.text == choice);
     let found = by_text
         .or_else(|| options().find(|option| option.value == choice))
-        .or_else(|| options().find(|option| fold(&option.text) == fold(choice)));
+        .or_else(|| options().find(|option| fold(&option.text) == fold(choice)))
+        .or_else(|| options().find(|option| unticked(&option.text) == unticked(choice)));
     let texts = options().map(|option| &*option.text);
-    found.map(|option| option.value.clone()).ok_or_else(|| no_such_option(texts))
+    found.ok_or_else(|| no_such_option(texts))
 }
 
 /// It does not repeat the choice, which may be a secret such as a card's month.
@@ -94,6 +105,7 @@ impl Widget<'_> {
             _ = self.perform(escape).await;
             self.result.effects = effects;
         }
+        self.result.focus = None;
         // The list's own coming and going is no news.
         self.result.messages.clear();
         self.result.postcondition = *outcome.as_ref().unwrap_or(&Postcondition::Unverifiable);
@@ -107,17 +119,17 @@ impl Widget<'_> {
         for choice in choices {
             chosen.push(self.look_up(choice, foreign).await?);
         }
-        let names: Vec<_> = chosen.iter().map(|option| fold(option.name())).collect();
-        let is_wanted = |option: &Node| names.contains(&fold(option.name()));
+        let names: Vec<_> = chosen.iter().map(|option| unticked(option.name())).collect();
         self.open(foreign).await?;
+        let options = self.options(foreign);
+        let wanted = recognise(&chosen, &options);
+        let is_wanted = |option: &Node| wanted.contains(&option.id);
         let to_flip = |option: &&Node| match self.step.values {
             Some(_) => is_wanted(option) != is_on(option),
             None => {
-                option.id == chosen[0].id
-                    && (!is_on(option) || !is_multiple(&self.now.content, option))
+                is_wanted(option) && (!is_on(option) || !is_multiple(&self.now.content, option))
             }
         };
-        let options = self.options(foreign);
         let mut flips: Vec<_> = options.iter().filter(to_flip).collect();
         flips.sort_by_key(|option| is_on(option));
         for option in flips {
@@ -130,6 +142,8 @@ impl Widget<'_> {
 
         let Ok(control) = self.control() else { return Ok(Postcondition::Unverifiable) };
         let options = self.options(foreign);
+        let wanted = recognise(&chosen, &options);
+        let is_wanted = |option: &Node| wanted.contains(&option.id);
         let shown = folded_words(control.descendants().filter(|node| node.role != "option"));
         let is_exact = |option: &Node| {
             is_wanted(option) == is_on(option) || self.step.value.is_some() && !is_wanted(option)
@@ -154,6 +168,11 @@ impl Widget<'_> {
         if let Some(option) = options.iter().find(|option| has_text(option)) {
             return Ok(option.clone());
         }
+        if let Some(option) =
+            options.iter().find(|option| unticked(option.name()) == unticked(choice))
+        {
+            return Ok(option.clone());
+        }
         if let Some(option) = self.by_value(&options, choice).await? {
             return Ok(option.clone());
         }
@@ -173,24 +192,16 @@ impl Widget<'_> {
 
     /// ARIA gives an option no value, so widgets keep it in an attribute.
     async fn by_value<'n>(&mut self, options: &'n [Node], value: &str) -> Result<Option<&'n Node>> {
-        let mut params = ReadParams::default();
-        params.include_debug_info = true;
-        let detailed = self.page.session.execute(&params).await?;
+        let detailed = self.page.detailed().await?;
         for described in all_options(&detailed.content) {
             let option = options.iter().find(|option| option.id == described.id);
             let (Some(option), Some(element)) = (option, described.backend_node_id) else {
                 continue;
             };
-            let element = self
-                .page
-                .session
-                .send("DOM.describeNode", json!({"backendNodeId": element}))
-                .await?;
-            let attributes =
-                element["node"]["attributes"].as_array().map_or(&[][..], Vec::as_slice);
+            let attributes = self.page.attributes(element).await?;
             if attributes
-                .chunks_exact(2)
-                .any(|pair| (pair[0] == "value" || pair[0] == "data-value") && pair[1] == value)
+                .iter()
+                .any(|(name, own)| matches!(&**name, "value" | "data-value") && own == value)
             {
                 return Ok(Some(option));
             }
@@ -266,6 +277,27 @@ fn options_of<'a>(root: &'a Node, control: NodeId, foreign: &[NodeId]) -> Vec<&'
         .map(within)
         .find(|options| !options.is_empty())
         .unwrap_or_default()
+}
+
+/// The chosen options among those that are there now: each may have been drawn anew, or have gained
+/// or lost a mark of being chosen.
+fn recognise(chosen: &[Node], options: &[Node]) -> Vec<NodeId> {
+    let find = |old: &Node| {
+        let name = unticked(old.name());
+        let is_named = |option: &&Node| unticked(option.name()) == name;
+        let is_marked = |option: &&Node| {
+            let own = unticked(option.name());
+            has_phrase(&own, &name) || has_phrase(&name, &own)
+        };
+        let same = options.iter().find(|option| option.id == old.id);
+        let found = same.filter(is_named).or_else(|| options.iter().find(is_named));
+        let is_chosen = |option: &&Node| is_on(option) && is_marked(option);
+        found
+            .or(same.filter(is_marked))
+            .or_else(|| options.iter().find(is_chosen))
+            .map(|option| option.id)
+    };
+    chosen.iter().filter_map(find).collect()
 }
 
 fn is_on(option: &Node) -> bool {

@@ -15,10 +15,7 @@ const DOWNLOAD_PATIENCE: Duration = Duration::from_secs(60);
 /// A small download ends within this, and then needs no step of its own.
 const DOWNLOAD_GRACE: Duration = Duration::from_secs(2);
 const SHORTEST_PAUSE: Duration = Duration::from_millis(25);
-
-fn patience(step: &Step, default: Duration) -> Duration {
-    step.timeout_ms.map_or(default, |ms| Duration::from_millis(ms.into()))
-}
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
 impl Page {
     pub(super) async fn wait(&mut self, step: &Step, result: &mut StepResult) -> Result<()> {
@@ -26,7 +23,7 @@ impl Page {
             let known = self.downloads_before;
             let downloads = &self.browser.0.downloads;
             let is_over = |ledger: &Ledger| ledger.running.is_empty() && ledger.ended.len() > known;
-            downloads.wait(patience(step, DOWNLOAD_PATIENCE), is_over).await?;
+            downloads.wait(step.patience(DOWNLOAD_PATIENCE), is_over).await?;
             self.downloads_reported = known;
             self.report_downloads(result);
             return result.messages.pop().map_or(Ok(()), |cause| Err(Error::NotFound(cause)));
@@ -37,7 +34,7 @@ impl Page {
             folded_words(page.content.descendants()).contains(&folded) == wanted
                 && (wanted || page.ready)
         };
-        let patience = patience(step, TEXT_PATIENCE);
+        let patience = step.patience(TEXT_PATIENCE);
         match self.poll(patience, is_over).await? {
             Some(_) => Ok(()),
             None => {
@@ -56,9 +53,7 @@ impl Page {
         let deadline = Instant::now() + patience;
         loop {
             let started = Instant::now();
-            let mut params = ReadParams::default();
-            params.wait_for_ready_ms = Some(0);
-            let page = self.fetch_with(params).await?;
+            let page = self.outlast(&ReadParams::default(), deadline).await?;
             if is_over(&self.censored(page.clone())) {
                 return Ok(Some(page));
             }
@@ -67,7 +62,9 @@ impl Page {
             }
             // Reads take the page's own thread, so a slow one earns it a long rest.
             tokio::time::sleep_until(
-                deadline.min(Instant::now() + started.elapsed().max(SHORTEST_PAUSE)).into(),
+                deadline
+                    .min(Instant::now() + started.elapsed().clamp(SHORTEST_PAUSE, LONGEST_PAUSE))
+                    .into(),
             )
             .await;
         }
@@ -77,12 +74,12 @@ impl Page {
         let have_ended = |ledger: &Ledger| {
             guids.iter().all(|guid| ledger.ended.iter().any(|(ended, _)| ended == guid))
         };
-        _ = self.browser.0.downloads.wait(patience(step, DOWNLOAD_GRACE), have_ended).await;
+        _ = self.browser.0.downloads.wait(step.patience(DOWNLOAD_GRACE), have_ended).await;
     }
 
     pub(super) async fn follow_next_download(&self, step: &Step) {
         let has_ended = |ledger: &Ledger| ledger.ended.len() > self.downloads_reported;
-        _ = self.browser.0.downloads.wait(patience(step, DOWNLOAD_GRACE), has_ended).await;
+        _ = self.browser.0.downloads.wait(step.patience(DOWNLOAD_GRACE), has_ended).await;
     }
 
     pub(super) fn report_downloads(&mut self, result: &mut StepResult) {

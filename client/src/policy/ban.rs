@@ -66,11 +66,14 @@ impl Policy {
         });
     }
 
+    pub(super) fn names_banned(&self, text: &str) -> bool {
+        self.bans.iter().any(|ban| has_phrase(&fold(text), &ban.name))
+    }
+
     /// An excerpt has no context, so it goes if it is a banned name at all.
     pub(super) fn hide_banned_excerpts(&self, effect: &mut EffectKind) {
         if let EffectKind::SamePageMutation { added, removed, .. } = effect {
-            let is_allowed =
-                |text: &String| !self.bans.iter().any(|ban| has_phrase(&fold(text), &ban.name));
+            let is_allowed = |text: &String| !self.names_banned(text);
             added.retain(is_allowed);
             removed.retain(is_allowed);
         }

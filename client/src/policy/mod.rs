@@ -16,7 +16,7 @@ use ban::Ban;
 pub(crate) use origins::{Guard, Guarded};
 
 use crate::text::{bare_name, decode, mistake, quote};
-use crate::wire::{Effect, PageContent};
+use crate::wire::{ActionChanges, PageContent};
 use crate::{Error, Result};
 
 /// Rules that bind every call of a [`Browser`](crate::Browser) and its pages, but no command that
@@ -171,12 +171,20 @@ impl Policy {
     }
 
     /// `pages` are those before and after the action, uncensored.
-    pub(crate) fn censor_effects(&self, effects: &mut [Effect], pages: &[&PageContent]) {
-        for effect in effects {
+    pub(crate) fn censor_changes(&self, changes: &mut ActionChanges, pages: &[&PageContent]) {
+        for effect in &mut changes.effects {
             self.hide_banned_excerpts(&mut effect.kind);
             if self.withhold_values {
                 withhold::in_effect(&mut effect.kind, pages);
             }
+        }
+        for exception in &mut changes.exceptions {
+            if self.withhold_values || self.names_banned(exception) {
+                withhold::in_exception(exception);
+            }
+        }
+        if self.withhold_values {
+            changes.requests.iter_mut().for_each(withhold::in_request);
         }
     }
 }

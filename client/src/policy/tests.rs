@@ -113,3 +113,20 @@ fn withheld_values_leave_no_trace() {
     let shown = View::of(&page).to_string();
     assert!(!shown.contains("kim") && shown.contains("filled"), "{shown}");
 }
+
+#[test]
+fn requests_and_exceptions_tell_no_value_and_no_banned_name() {
+    let censored = |rules| {
+        let mut changes: ActionChanges = serde_json::from_value(json!({
+            "requests": [{"method": "GET", "url": "https://shop.example/users/kim", "status": 404}],
+            "exceptions": ["Uncaught TypeError: kim is taken", "Erase failed"],
+        }))
+        .unwrap();
+        policy(rules).censor_changes(&mut changes, &[]);
+        (changes.requests.remove(0).url, changes.exceptions)
+    };
+    let (url, exceptions) = censored("withhold_values = true");
+    assert_eq!(url, "https://shop.example/…");
+    assert_eq!(exceptions, ["TypeError: …", "…"]);
+    assert_eq!(censored("ban = [{name = 'Erase'}]").1, ["Uncaught TypeError: kim is taken", "…"]);
+}

@@ -1,7 +1,7 @@
 //! Taking the values of fields out of whatever carries them.
 
 use crate::tree::{for_each_mut, is_control};
-use crate::wire::{EffectKind, Node, PageContent};
+use crate::wire::{EffectKind, Node, PageContent, SentRequest};
 
 pub(super) fn in_tree(root: &mut Node) {
     for_each_mut(root, &mut |node| {
@@ -21,6 +21,26 @@ pub(super) fn in_address(url: &mut String) {
     if let Some(query) = url.find('?') {
         url.replace_range(query.., "?…");
     }
+}
+
+/// A path may hold a value as well as a query can.
+pub(super) fn in_request(request: &mut SentRequest) {
+    let host = request.url.find("://").map(|at| at + "://".len());
+    match host {
+        Some(host) if let Some(path) = request.url[host..].find('/') => {
+            request.url.replace_range(host + path.., "/…");
+        }
+        Some(_) => {}
+        None => request.url = "…".into(),
+    }
+}
+
+/// Leaves only its kind, since its message may quote anything.
+pub(super) fn in_exception(exception: &mut String) {
+    let is_kind =
+        |word: &&str| word.ends_with("Error") && word.bytes().all(|b| b.is_ascii_alphabetic());
+    let lead = exception.split_once(':').map_or("", |(lead, _)| lead);
+    *exception = lead.split(' ').find(is_kind).map_or("…".into(), |kind| format!("{kind}: …"));
 }
 
 pub(super) fn in_effect(effect: &mut EffectKind, pages: &[&PageContent]) {

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::{Change, Line, outline};
+use super::{Change, Line, moves, outline};
 use crate::text::clip;
 use crate::tree;
-use crate::wire::{NodeId, PageContent};
+use crate::wire::{Node, NodeId, PageContent};
 
-/// A removed line need only be recognised.
-const REMOVED_CHARS: usize = 48;
+/// A removed line or a landmark need only be recognised.
+const RECOGNISED_CHARS: usize = 48;
 
 /// A page as lines: an open modal dialog apart from the rest.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +17,8 @@ pub(crate) struct Snapshot {
     page: Vec<Line>,
     /// The root of the document that `page` shows.
     document: Option<NodeId>,
+    /// How many nodes of `page` take an action.
+    usable: usize,
 }
 
 impl Snapshot {
@@ -27,10 +29,12 @@ impl Snapshot {
             return Self { modal: outline::lines(root, None), ..Self::default() };
         }
         let modal = tree::modal(root);
+        let usable = |top: &Node| top.descendants().filter(|node| !node.actions.is_empty()).count();
         Self {
             modal: modal.map(|modal| outline::lines(modal, None)).unwrap_or_default(),
             page: outline::lines(root, modal.map(|modal| modal.id)),
             document: Some(root.id),
+            usable: usable(root) - modal.map_or(0, usable),
         }
     }
 
@@ -41,7 +45,7 @@ impl Snapshot {
     }
 
     /// Moves on to `now`, and gives the changes; `None` for another document. What changes behind
-    /// a modal dialog is given once that has closed.
+    /// a modal dialog that has blocked the page is given once that has closed.
     pub fn advance(&mut self, now: Self) -> Option<Vec<Line>> {
         if now.document.is_some() && now.document != self.document {
             *self = now;
@@ -52,9 +56,12 @@ impl Snapshot {
             Some(dialog) => vec![marked(dialog, Change::Removed)],
             None => diff(&self.modal, &now.modal),
         };
-        if now.modal.is_empty() {
+        // A dialog may say that it is modal, and leave the page in use.
+        let is_blocked =
+            !now.modal.is_empty() && (now.page.is_empty() || now.usable * 2 < self.usable);
+        if !is_blocked {
             changes.extend(diff(&self.page, &now.page));
-            self.page = now.page;
+            (self.page, self.usable) = (now.page, now.usable);
         }
         self.modal = now.modal;
         Some(changes)
@@ -62,17 +69,18 @@ impl Snapshot {
 }
 
 /// A line without its place in the hierarchy, which is no change in itself.
-fn content(line: &Line) -> &str {
+pub(super) fn content(line: &Line) -> &str {
     line.text.trim_start_matches([' ', '•'])
 }
 
 fn marked(line: &Line, change: Change) -> Line {
-    let chars = if change == Change::Removed { REMOVED_CHARS } else { usize::MAX };
-    Line { id: line.id, text: clip(content(line), chars).into_owned(), change: Some(change) }
+    let is_brief = matches!(change, Change::Removed | Change::Landmark);
+    let text = clip(content(line), if is_brief { RECOGNISED_CHARS } else { usize::MAX });
+    Line { change: Some(change), ..Line::new(line.id, text.into_owned()) }
 }
 
 /// Lines that read the same cancel out, so a re-rendered text is no change. Of the others, those
-/// of the same node are updates.
+/// of the same node are updates. Where the order is new, the lines are given in it.
 fn diff(old: &[Line], new: &[Line]) -> Vec<Line> {
     let mut gone: Vec<_> = old.iter().collect();
     let mut came: Vec<_> = new.iter().collect();
@@ -81,12 +89,20 @@ fn diff(old: &[Line], new: &[Line]) -> Vec<Line> {
 
     let mut added = came.clone();
     cancel(&mut gone, &mut added, |line| line.id);
-    let mut added = added.into_iter().peekable();
-    let came = came.into_iter().map(|line| match added.next_if(|next| std::ptr::eq(*next, line)) {
-        Some(_) => marked(line, Change::Added),
-        None => marked(line, Change::Updated),
+    let (mut came, mut added) = (came.into_iter().peekable(), added.into_iter().peekable());
+    let moves = moves::find(old, new);
+    let present = new.iter().enumerate().filter_map(|(at, line)| {
+        let is_this = |next: &&Line| std::ptr::eq(*next, line);
+        let change = match (came.next_if(is_this), added.next_if(is_this)) {
+            (_, Some(_)) => Change::Added,
+            (Some(_), _) => Change::Updated,
+            _ if moves.moved.contains(&at) => Change::Moved,
+            _ if moves.landmarks.contains(&at) => Change::Landmark,
+            _ => return None,
+        };
+        Some(marked(line, change))
     });
-    came.chain(gone.into_iter().map(|line| marked(line, Change::Removed))).collect()
+    present.chain(gone.into_iter().map(|line| marked(line, Change::Removed))).collect()
 }
 
 /// Takes pairs with the same key out of both lists.

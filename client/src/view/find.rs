@@ -7,14 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::Line;
 use super::outline::{self, Matches};
 use crate::text::{clip, fold, quote};
-use crate::tree::{Index, RECORD_ROLES, is_control, words};
+use crate::tree::{Index, RECORD_ROLES, SECTION_ROLES, is_control, words};
 use crate::wire::{Action, Node};
 
 /// A context of more nodes or characters than this is not shown whole.
 const CONTEXT_NODES: usize = 60;
 const CONTEXT_CHARS: usize = 320;
-const SECTION_ROLES: &[&str] =
-    &["document", "main", "banner", "contentinfo", "navigation", "complementary"];
 
 /// What to look for. A node must meet every condition that is set.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

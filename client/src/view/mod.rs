@@ -4,6 +4,7 @@ mod budget;
 mod changes;
 mod fields;
 mod find;
+mod moves;
 pub(crate) mod outline;
 mod tag;
 #[cfg(test)]
@@ -56,6 +57,9 @@ pub struct Line {
     /// In a view of changes: what happened to it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub change: Option<Change>,
+    /// The list that it is in, which has no line of its own; or zero.
+    #[serde(skip)]
+    pub(crate) list: NodeId,
 }
 
 /// What happened to a line since the last read.
@@ -69,6 +73,10 @@ pub enum Change {
     Updated,
     /// It has gone: `-`.
     Removed,
+    /// It is in a stretch whose order is new: `>`.
+    Moved,
+    /// It has not changed, and tells where the lines beside it are: `=`.
+    Landmark,
 }
 
 impl View {
@@ -108,7 +116,7 @@ impl View {
 
 impl Line {
     pub(crate) fn new(id: NodeId, text: String) -> Self {
-        Self { id, text, change: None }
+        Self { id, text, change: None, list: 0 }
     }
 }
 
@@ -120,6 +128,8 @@ impl fmt::Display for View {
                 Some(Change::Added) => "+ ",
                 Some(Change::Updated) => "~ ",
                 Some(Change::Removed) => "- ",
+                Some(Change::Moved) => "> ",
+                Some(Change::Landmark) => "= ",
             };
             write!(f, "{}{sign}{}", if n == 0 { "" } else { "\n" }, line.text)?;
         }

@@ -24,6 +24,9 @@ pub(crate) fn header(page: &PageContent) -> Line {
     if let Some(focused) = root.descendants().skip(1).find(|node| node.focused) {
         _ = write!(text, " focus={}", focused.id);
     }
+    if let Some(status) = page.status {
+        _ = write!(text, " status={status}");
+    }
     text.push_str(if page.ready { "" } else { " still loading" });
     text.push_str(if page.truncated { " truncated at the host's limit" } else { "" });
     Line::new(root.id, text + "]")
@@ -83,12 +86,13 @@ pub(crate) fn describe(node: &Node, sought: Option<&str>) -> String {
 struct Layout {
     lines: Vec<Line>,
     except: Option<NodeId>,
+    list: NodeId,
 }
 
 impl Layout {
     fn push(&mut self, id: NodeId, depth: usize, text: &str) {
         if !text.trim().is_empty() {
-            self.lines.push(Line::new(id, " ".repeat(depth) + text));
+            self.lines.push(Line { list: self.list, ..Line::new(id, " ".repeat(depth) + text) });
         }
     }
 
@@ -112,7 +116,12 @@ impl Layout {
             line.own(node);
             self.push(node.id, depth, &line.text);
         }
+        let outer = self.list;
+        if node.role == "list" {
+            self.list = node.id;
+        }
         self.flow(&node.children, depth + usize::from(is_tagged));
+        self.list = outer;
         let own = &mut self.lines[start..];
         // A group that begins with a card is a list of them.
         if !is_tagged

@@ -202,3 +202,63 @@ fn a_long_select_found_by_an_option_lists_the_options_that_match() {
     assert_eq!(found("eu 17"), r#"[2 select "Size" options "EU 17" and 19 more: read this id]"#);
     assert!(found("size").ends_with(r#""EU 29"]"#));
 }
+
+fn items(list: u32, items: &[(u32, &str)]) -> Value {
+    let item = |&(id, text): &(u32, &str)| json!({"id": id, "role": "listitem", "text": text});
+    json!({"id": list, "role": "list", "children": items.iter().map(item).collect::<Vec<_>>()})
+}
+
+#[test]
+fn a_sort_is_given_in_its_new_order_however_the_page_made_it() {
+    let before = json!([items(2, &[(3, "Ash"), (4, "Birch"), (5, "Cedar")])]);
+    for ids in [[5, 4, 3], [3, 4, 5], [6, 7, 8]] {
+        let after = json!([items(2, &[(ids[0], "Cedar"), (ids[1], "Birch"), (ids[2], "Ash")])]);
+        assert_eq!(changes(before.clone(), after), "> Cedar\n> Birch\n= Ash");
+    }
+}
+
+#[test]
+fn one_moved_line_comes_with_its_neighbours_and_no_more() {
+    let list = |order: &mut dyn Iterator<Item = u32>| -> Value {
+        order.map(|id| text(id, &format!("Track {id}"))).collect()
+    };
+    let moved = list(&mut (3..50).chain([2]).chain(50..99));
+    assert_eq!(changes(list(&mut (2..99)), moved), "= Track 49\n> Track 2\n= Track 50");
+}
+
+#[test]
+fn an_item_that_joins_another_list_is_shown_there() {
+    let heading = |id, text| json!({"id": id, "role": "heading", "text": text});
+    let board = |open: &[_], done: &[_]| {
+        json!([heading(2, "Open"), items(3, open), heading(4, "Done"), items(5, done)])
+    };
+    let (wash, cook, shop) = ((6, "Wash"), (7, "Cook"), (8, "Shop"));
+    let before = || board(&[wash, cook], &[shop]);
+    assert_eq!(changes(before(), board(&[wash], &[cook, shop])), "= ## Done\n> Cook\n= Shop");
+    assert_eq!(
+        changes(before(), board(&[cook], &[shop, (9, "Wash")])),
+        "= ## Done\n= Shop\n> Wash"
+    );
+
+    let untitled = |open: &[_], done: &[_]| json!([items(3, open), items(5, done)]);
+    let (before, after) = (untitled(&[wash, cook], &[shop]), untitled(&[wash], &[cook, shop]));
+    assert_eq!(changes(before, after), "> Cook\n= Shop");
+}
+
+#[test]
+fn lines_that_repeat_do_not_seem_to_move_when_others_come_and_go() {
+    let feed = |first: u32, names: [&str; 3]| -> Value {
+        let texts = names.into_iter().flat_map(|name| [name, "In stock"]);
+        (first..).zip(texts).map(|(id, words)| text(id, words)).collect()
+    };
+    let (before, after) =
+        (feed(10, ["Ash", "Birch", "Cedar"]), feed(20, ["Birch", "Cedar", "Elm"]));
+    assert_eq!(changes(before, after), "+ Elm\n- Ash");
+}
+
+#[test]
+fn a_modal_that_blocks_nothing_hides_nothing() {
+    let dialog = with(group(4, "dialog", [button(5, "Red")]), json!({"modal": true}));
+    let sketch = |status| json!([button(2, "Save"), text(3, status), dialog]);
+    assert_eq!(changes(sketch("Draft"), sketch("Saved")), "~ Saved");
+}

@@ -1,8 +1,11 @@
 //! The client crate, on a real browser.
 
+mod busy;
 mod files;
+mod ids;
 mod pages;
 mod policy;
 mod receipts;
 mod recovery;
 mod select;
+mod values;

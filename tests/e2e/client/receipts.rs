@@ -162,3 +162,23 @@ async fn waits_for_text_to_come_and_go() {
     never.timeout_ms = Some(100);
     assert_shows(agent.attempt(never).await, &["failed wait", "timeout: "]);
 }
+
+#[tokio::test]
+async fn a_click_into_a_field_and_a_tab_out_of_it_are_effects() {
+    let mut agent = Agent::with("<label>City <input></label><button>Next</button>").await;
+    assert_shows(agent.must(Step::click("City")).await, &["the focus is on ", r#" "City""#]);
+    let mut tab = Step::new(Verb::Keydown);
+    tab.key = Some("Tab".into());
+    assert_shows(agent.must(tab).await, &["the focus is on ", r#" "Next""#]);
+}
+
+#[tokio::test]
+async fn a_sort_beside_a_modal_that_blocks_nothing_is_shown_in_its_order() {
+    let mut agent = Agent::with(
+        r#"<button onclick="rows.append(...[...rows.children].reverse())">Sort</button>
+        <table><tbody id=rows><tr><td>Ash<td>3<tr><td>Birch<td>2<tr><td>Cedar<td>1</table>
+        <div role=dialog aria-modal=true><button>Red</button></div>"#,
+    )
+    .await;
+    assert_shows(agent.must(Step::click("Sort")).await, &["> Cedar | 1\n> Birch | 2\n= Ash | 3"]);
+}

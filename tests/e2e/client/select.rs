@@ -93,3 +93,32 @@ async fn a_plain_button_is_not_clicked_to_see_if_it_opens() {
     assert_shows(agent.attempt(Step::select("Pay", "x")).await, &["refused", "unsupported"]);
     assert_eq!(agent.eval("window.clicked").await, json!(null));
 }
+
+#[tokio::test]
+async fn options_with_one_value_are_told_apart() {
+    let mut agent = Agent::with(
+        "<select id=region aria-label=Region><option>Choose<option value=no>Norway<option value=no>Svalbard</select>",
+    )
+    .await;
+    for choice in ["Svalbard", "Norway", "Svalbard"] {
+        choose(&mut agent, Step::select("Region", choice)).await;
+        assert_eq!(agent.eval("region.selectedOptions[0].text").await, choice);
+    }
+}
+
+#[tokio::test]
+async fn an_option_stays_itself_when_it_gains_a_mark() {
+    for mark in ["::before { content: '✓ ' }", "::after { content: ' (chosen)' }"] {
+        let mut agent = Agent::with(&format!(
+            "<style>[aria-selected=true]{mark}</style>
+            <ul role=listbox aria-label=Tree onclick='for (const o of children) o.ariaSelected = o == event.target'>
+            <li role=option>Birch<li role=option>Silver Birch</ul>"
+        ))
+        .await;
+        for choice in ["Silver Birch", "Birch"] {
+            choose(&mut agent, Step::select("Tree", choice)).await;
+            let chosen = "document.querySelector('[aria-selected=true]').textContent";
+            assert_eq!(agent.eval(chosen).await, choice);
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! An id means what was shown: whose it is, and whether its node is still the same thing.
+
+mod meaning;
+mod numbering;
+mod shown;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+pub(crate) use numbering::{Numbering, Owner};
+pub(crate) use shown::{Shown, ids_in};

@@ -1,0 +1,168 @@
+//! One action: sending it, waiting for what it started, and judging it.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use super::Page;
+use crate::act::{same, verify};
+use crate::text::escape;
+use crate::tree::focused;
+use crate::wire::{
+    Action, ActionChanges, ActionParams, ChangesParams, Code, Effect, EffectKind, Node,
+    PageContent, ReadParams,
+};
+use crate::{Delivery, Error, Postcondition, Result, Step, StepResult, address};
+
+/// How long to wait for what an action started.
+const SETTLE_MS: u32 = 5_000;
+/// The code of a command that was refused unread.
+const INVALID_PARAMS: i64 = -32602;
+
+impl Page {
+    /// Sends one action, once, and gives the page after it. Every action passes through here.
+    pub(super) async fn perform(
+        &mut self,
+        action: &ActionParams,
+        step: &Step,
+        before: &Arc<PageContent>,
+        result: &mut StepResult,
+    ) -> Result<Arc<PageContent>> {
+        self.policy().check_action(&before.content, action)?;
+        let deadline = Instant::now() + step.patience(Duration::ZERO);
+        if let Err(error) = self.dispatch(action, step, before, result).await {
+            // The page that a slow handler leaves behind tells what the host could not.
+            if result.delivery == Delivery::Unknown && Instant::now() < deadline {
+                _ = self.fetch_until(ReadParams::default(), deadline).await;
+            }
+            return Err(error);
+        }
+        self.latest = None;
+
+        let mut wait = ChangesParams::default();
+        wait.wait_ms = step.timeout_ms.or(Some(SETTLE_MS));
+        let changes = self.session_for(wait.wait_ms).execute(&wait).await?;
+        let has_left = changes.effects.iter().any(|effect| {
+            matches!(effect.kind, EffectKind::Navigation { same_document: false, .. })
+        });
+        // A short timeout limits the wait for effects, and not that for the next page.
+        let after = if has_left && step.timeout_ms.is_none() {
+            self.load(step).await
+        } else {
+            self.fetch_until(ReadParams::default(), deadline).await
+        };
+        let pages: Vec<_> =
+            [Some(&**before), after.as_deref().ok()].into_iter().flatten().collect();
+        result.record(self.fit_to_show(changes, action, &pages));
+
+        let after = after?;
+        let shown = self.censored(after.clone());
+        if has_left {
+            result.arrive(&after);
+        }
+        if focused(&before.content) != focused(&after.content) {
+            self.before_focus = Some(before.clone());
+        }
+        result.postcondition =
+            self.judge(action, &before.content, &after.content, &result.effects).await;
+        result.messages = verify::messages(&result.effects, &shown.content);
+        result.focus = verify::focus(&result.effects, &shown.content);
+        self.follow_downloads(result.effects.iter().filter_map(download_guid).collect(), step)
+            .await;
+        Ok(after)
+    }
+
+    async fn dispatch(
+        &self,
+        action: &ActionParams,
+        step: &Step,
+        before: &PageContent,
+        result: &mut StepResult,
+    ) -> Result<()> {
+        if self.session.is_closed() {
+            return Err(Error::Disconnected);
+        }
+        let answer = self.session_for(step.timeout_ms).execute(action).await;
+        match &answer {
+            Ok(answer) if answer.ok => result.delivery = Delivery::Dispatched,
+            Ok(answer) if answer.code != Some(Code::OutcomeUnknown) => {}
+            Err(Error::Cdp { code: INVALID_PARAMS, .. }) => {}
+            _ => result.delivery = Delivery::Unknown,
+        }
+        let answer = answer?;
+        if answer.ok {
+            result.synthetic |= answer.synthetic;
+            return Ok(());
+        }
+        let changes = self.session.execute(&ChangesParams::default()).await.unwrap_or_default();
+        result.record(self.fit_to_show(changes, action, &[before]));
+        Err(Error::refused(answer.code.unwrap_or(Code::Other), escape(&answer.reason)))
+    }
+
+    /// Without credentials, secrets, or what the policy hides. `pages` are uncensored.
+    fn fit_to_show(
+        &self,
+        mut changes: ActionChanges,
+        action: &ActionParams,
+        pages: &[&PageContent],
+    ) -> ActionChanges {
+        address::strip_changes(&mut changes);
+        let is_secret = |field: &Node| field.filled || field.input_type == "password";
+        if let Some(text) = action.text.as_deref().filter(|text| !text.is_empty())
+            && pages.iter().filter_map(|page| page.content.find(action.id)).any(is_secret)
+        {
+            let addresses = changes.requests.iter_mut().map(|request| &mut request.url);
+            addresses.chain(&mut changes.exceptions).for_each(|own| *own = own.replace(text, "…"));
+        }
+        self.policy().censor_changes(&mut changes, pages);
+        changes
+    }
+
+    async fn judge(
+        &self,
+        action: &ActionParams,
+        before: &Node,
+        after: &Node,
+        effects: &[Effect],
+    ) -> Postcondition {
+        let verdict = verify::postcondition(action, before, after, effects);
+        // Only its `step` tells a slider's rounding from a page's clamp, and the tree lacks it.
+        if matches!(verdict, Postcondition::Differs | Postcondition::Unchanged)
+            && action.action == Action::Input
+            && let Some(slider) = after.find(action.id).filter(|node| node.role == "slider")
+            && let Ok(detailed) = self.detailed().await
+            && let Some(element) =
+                detailed.content.find(slider.id).and_then(|node| node.backend_node_id)
+            && let Ok(attributes) = self.attributes(element).await
+        {
+            let step = attributes.iter().find(|(name, _)| name == "step").map(|pair| &*pair.1);
+            if same::holds_nearest_step(slider, action.text.as_deref().unwrap_or_default(), step) {
+                return Postcondition::Verified;
+            }
+        }
+        verdict
+    }
+
+    /// The tree, with each node's id in the DOM domain.
+    pub(super) async fn detailed(&self) -> Result<PageContent> {
+        let mut params = ReadParams::default();
+        params.include_debug_info = true;
+        self.peek(params).await
+    }
+
+    pub(super) async fn attributes(&self, element: u32) -> Result<Vec<(String, String)>> {
+        let described =
+            self.session.send("DOM.describeNode", json!({"backendNodeId": element})).await?;
+        let flat = described["node"]["attributes"].as_array().map_or(&[][..], Vec::as_slice);
+        let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
+        Ok(flat.chunks_exact(2).map(|pair| (text(&pair[0]), text(&pair[1]))).collect())
+    }
+}
+
+fn download_guid(effect: &Effect) -> Option<&str> {
+    match &effect.kind {
+        EffectKind::Download { download, .. } => Some(&download.guid),
+        _ => None,
+    }
+}
