@@ -3,7 +3,7 @@
 use super::{Postcondition, StepResult, same};
 use crate::text::{fold, quote};
 use crate::tree::is_field;
-use crate::wire::{Code, Node, NodeId};
+use crate::wire::{Code, Effect, EffectKind, Node, NodeId};
 use crate::{Error, Result};
 
 #[derive(Debug, Default)]
@@ -88,6 +88,25 @@ impl Edits {
         let is_plain = matches!(&*target.role, "button" | "link" | "checkbox" | "switch" | "")
             && target.expanded.is_none();
         (is_apart && (is_plain || is_field(target))).then_some(field.id)
+    }
+
+    /// Whether to commit the edit of `field` before Enter in it does so and sends its form.
+    /// Not if Enter may be meant for a suggestion, or for an editor that closes on blur.
+    pub fn may_commit(
+        &self,
+        field: &Node,
+        page: &Node,
+        unfocused: &Node,
+        steps: &[StepResult],
+    ) -> bool {
+        let is_mutation =
+            |effect: &Effect| matches!(effect.kind, EffectKind::SamePageMutation { .. });
+        let is_plain =
+            |edit: &Edit| edit.id == field.id && !steps[edit.step].effects.iter().any(is_mutation);
+        self.0.iter().any(is_plain)
+            && field.role != "combobox"
+            && unfocused.find(field.id).is_some()
+            && page.descendants().any(|form| form.role == "form" && form.find(field.id).is_some())
     }
 }
 

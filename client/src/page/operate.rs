@@ -8,7 +8,7 @@ use super::act::Batch;
 use crate::ids::ids_in;
 use crate::tree::focused;
 use crate::wire::{Action, ActionParams, EffectKind, NodeId, PageContent, ReadParams};
-use crate::{Delivery, Error, Postcondition, Result, Step, StepResult, Target, uploads};
+use crate::{Delivery, Error, Postcondition, Result, Step, StepResult, Target, Verb, uploads};
 
 /// How long a later step of a batch waits for its target to appear.
 const TARGET_PATIENCE: Duration = Duration::from_secs(2);
@@ -133,7 +133,7 @@ impl Page {
         step.id.iter().chain(&step.to_id).try_for_each(|&id| self.check_meaning(id, shown, start))
     }
 
-    /// Moves the focus as the action is about to, so that a field's value after its blur is known
+    /// Ends an edit as the action is about to, so that the field's final value is known
     /// before the page can leave. Gives the page then.
     async fn leave_field(
         &mut self,
@@ -143,15 +143,23 @@ impl Page {
         batch: &Batch,
         result: &mut StepResult,
     ) -> Result<Arc<PageContent>> {
-        let known = before.content.find(target).zip(self.before_focus.as_ref());
-        let field = known.and_then(|(target, unfocused)| {
-            batch.edits.to_leave(target, &before.content, &unfocused.content)
-        });
-        let Some(field) = field else { return Ok(before) };
-        // Where the target takes no focus, the edit is committed in place.
-        for action in
-            [ActionParams::new(target, Action::Focus), ActionParams::new(field, Action::Change)]
-        {
+        let (Some(node), Some(unfocused)) = (before.content.find(target), &self.before_focus)
+        else {
+            return Ok(before);
+        };
+        let (page, unfocused) = (&before.content, &unfocused.content);
+        let commit = |field| ActionParams::new(field, Action::Change);
+        let ways = match batch.edits.to_leave(node, page, unfocused) {
+            // Where the target takes no focus, the edit is committed in place.
+            Some(field) => vec![ActionParams::new(target, Action::Focus), commit(field)],
+            None if step.action == Verb::Keydown
+                && batch.edits.may_commit(node, page, unfocused, &batch.done) =>
+            {
+                vec![commit(target)]
+            }
+            None => Vec::new(),
+        };
+        for action in ways {
             match self.perform(&action, step, &before, result).await {
                 Err(_) if result.delivery == Delivery::Refused => {}
                 outcome => return outcome,

@@ -1,4 +1,4 @@
-use ace_client::{Delivery, Postcondition, Step};
+use ace_client::{Delivery, Postcondition, Step, Verb};
 use ace_tests::{Agent, assert_shows};
 use serde_json::json;
 
@@ -57,5 +57,19 @@ async fn suggestions_that_go_on_blur_can_still_be_clicked() {
         let receipt = agent.batch(&steps, None).await.unwrap();
         assert!(receipt.ok, "{receipt}");
         assert_eq!(agent.eval("city.value").await, json!("Oslo"));
+    }
+}
+
+#[tokio::test]
+async fn a_value_that_is_clamped_on_change_is_told_before_enter_sends_it() {
+    let mut agent = Agent::with(
+        r#"<form action=/sent><input aria-label=Seats onchange="value = Math.min(value, 4)"></form>"#,
+    )
+    .await;
+    for (seats, is_sent) in [("9", false), ("3", true)] {
+        let steps = [Step::input("Seats", seats), Step::new(Verb::Keydown)];
+        let receipt = agent.batch(&steps, None).await.unwrap();
+        assert_eq!((receipt.ok, agent.site.hits("/sent")), (is_sent, is_sent.into()), "{receipt}");
+        assert_eq!(receipt.to_string().contains(r#"to "4""#), !is_sent, "{receipt}");
     }
 }
