@@ -1,7 +1,7 @@
 //! An action's parameters: keys and chords, dates and numbers, options and paths, on each kind of field.
 #![no_main]
 
-use ace_core::action;
+use ace_core::action::{self, aim::Role};
 use ace_core::effects::Watch;
 use ace_core::scene::{Attribute, Facts, Flag, Record, Rect, Scene};
 
@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|json: &[u8]| {
     let Ok(params) = action::parse(json) else { return };
     let mut watch = Watch::new(form());
     for key in 1..=TYPES.len() as u32 {
-        let (_, plan) = watch.plan(key, &params);
+        let plan = watch.plan(Role::Target, key, &params).plan;
         assert!(plan.err().is_none_or(|refusal| !refusal.reason.is_empty()));
     }
 });

@@ -1,6 +1,7 @@
 //! Any two scenes give a tree, a plan and a comparison, and a password's value is in none of them.
 #![no_main]
 
+use ace_core::action::aim::Role;
 use ace_core::effects::{Noise, Watch};
 use ace_core::limits;
 use ace_core::scene::{
@@ -33,12 +34,14 @@ fn check(input: &mut Unstructured) -> Result<()> {
     let mut watch = Watch::new(before.clone());
     let mut params = ActionParams::new(1, *input.choose(&ACTIONS)?);
     (params.text, params.value) = (Some("5".into()), Some("a".into()));
-    let plan = watch.plan(key(input)? % 64, &params);
+    let plan = watch.plan(Role::Target, key(input)? % 64, &params);
     assert!(!watch.compare(&before, Noise::default()).mutated);
-    let changes = watch
-        .compare(&after, Noise { restless: &[key(input)? % 64], touched: &[key(input)? % 64] });
-    let said =
-        format!("{tree:?} {plan:?} {changes:?} {:?}", watch.obscured_by(&[key(input)? % 64]));
+    let [restless, touched, styled] = &[[key(input)? % 64], [key(input)? % 64], [key(input)? % 64]];
+    let changes = watch.compare(&after, Noise { restless, touched, styled, is_revised: false });
+    let said = format!(
+        "{tree:?} {plan:?} {changes:?} {:?}",
+        watch.obscured_by(Role::Target, &[key(input)? % 64])
+    );
     assert!(!said.contains(SECRET), "{said}");
     Ok(())
 }

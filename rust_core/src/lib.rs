@@ -24,6 +24,8 @@ pub mod action;
 #[doc(hidden)]
 pub mod effects;
 #[doc(hidden)]
+pub mod engine;
+#[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
 pub mod page;
@@ -34,6 +36,7 @@ pub mod scene;
 #[doc(hidden)]
 pub mod tree;
 
+mod busy;
 mod ffi;
 mod semantics;
 mod sight;

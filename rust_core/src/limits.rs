@@ -19,6 +19,9 @@ pub const IDS: usize = 2_000_000;
 
 /// Characters of one `type` action.
 pub const TYPED: usize = 10_000;
+/// Lines of an `input` that go in as if typed. Blink lays the field out after each, so more go in as
+/// one piece.
+pub const LINES_TYPED: usize = 50;
 /// Files of one `upload`.
 pub const FILES: usize = 32;
 
@@ -35,5 +38,7 @@ pub const FRAME_MS: u32 = 2_000;
 pub const WAIT_MS: u32 = 120_000;
 /// A document is ready this long after it was created, whatever it is still waiting for.
 pub const READY_CAP_MS: f64 = 5_000.0;
-/// A timer of at most this delay is pending work.
+/// An action waits for a timer, a task or an animation of its own that takes at most this long.
+pub const DELAY_MS: f64 = 1_500.0;
+/// A timer of at most this delay is pending work, also where it may not be an action's.
 pub const SHORT_TIMER_MS: f64 = 500.0;

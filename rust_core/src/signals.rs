@@ -11,7 +11,7 @@ mod bridge {
         age_ms: f64,
         /// Its load event has ended.
         is_loaded: bool,
-        /// A request of its own is in flight.
+        /// A request of its own is in flight, other than one that never ends.
         has_requests: bool,
         /// A `setTimeout` is due within the limit of a short timer.
         has_short_timer: bool,
@@ -19,18 +19,13 @@ mod bridge {
         network_idle_ms: f64,
         /// Since an element was added or removed.
         structure_idle_ms: f64,
-    }
-
-    /// How far the action has got in one frame.
-    #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-    struct Progress {
-        /// A request, or a timer that it awaits, has not ended.
-        is_pending: bool,
-        /// The page has yet to draw a frame or finish an animation that the action asked for.
-        is_drawing: bool,
-        /// Since the action, or the end of the latest request that it started.
-        since_cause_ms: f64,
-        /// Since that cause, or the latest change that was not the page's own doing.
-        since_change_ms: f64,
+        /// It has opened a WebSocket.
+        has_socket: bool,
+        /// A socket is connecting, or nothing has come over it since the page last sent.
+        awaits_reply: bool,
+        /// Several messages have come since then, and not so many or for so long as to be a feed.
+        has_long_answer: bool,
+        /// Since a socket last connected, sent or received.
+        message_idle_ms: f64,
     }
 }

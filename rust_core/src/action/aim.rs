@@ -9,13 +9,52 @@ use crate::wire::{Code, Refusal};
 /// Boxes of one surface that are tried: the lines of a link, say.
 const MOST_BOXES: usize = 8;
 
-/// The host takes each surface in turn, scrolls it into view if it has to, and hit-tests
-/// [`points`] of its boxes until the aim [`accepts`](Aim::accepts) what one of them hits.
+/// Which of an action's nodes is meant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Target,
+    /// Where a drag ends.
+    Goal,
+}
+
+/// Where in the viewport a node is scrolled to, before it is aimed at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Placement {
+    Stay,
+    /// Bars are at the edges, so this comes first.
+    Center,
+    End,
+    Start,
+}
+
+impl Placement {
+    /// What to try if no point is exposed here.
+    pub fn next(self) -> Option<Self> {
+        match self {
+            Self::Stay => Some(Self::Center),
+            Self::Center => Some(Self::End),
+            Self::End => Some(Self::Start),
+            Self::Start => None,
+        }
+    }
+}
+
+/// One place, in the viewport of the node's own frame and in that of the page.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spot {
+    pub in_frame: Point,
+    pub in_page: Point,
+}
+
+/// The host takes each surface in turn, and hit-tests [`points`] of its boxes until the aim
+/// [`accepts`](Aim::accepts) what one of them hits.
 #[derive(Clone, Debug, Default)]
 pub struct Aim {
     pub surfaces: Vec<Key>,
-    wanted: Vec<Key>,
-    avoided: HashSet<Key>,
+    /// An event reaches the node if its path comes to one of these...
+    pub wanted: Vec<Key>,
+    /// ...before any of these.
+    pub avoided: HashSet<Key>,
 }
 
 impl Aim {

@@ -1,5 +1,7 @@
 //! Key presses, as a US keyboard makes them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::wire::{Code, Refusal};
 
 /// Modifier bits, as CDP's `Input` domain numbers them.
@@ -74,7 +76,7 @@ const PUNCTUATION: &[(char, char, &str, u8)] = &[
 const SHIFTED_DIGITS: &str = ")!@#$%^&*(";
 
 /// One key going down and up.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Press {
     /// `KeyboardEvent.key`.
     pub key: String,

@@ -4,61 +4,58 @@ pub mod aim;
 pub mod files;
 mod format;
 pub mod key;
+mod op;
 mod rules;
 
-use aim::Aim;
-use key::Press;
+pub use op::{AfterPress, Focus, Holder, Op, Outcome};
 use rules::Rules;
+use serde::{Deserialize, Serialize};
 
 use crate::limits;
+use crate::scene::Flag;
 use crate::semantics::Semantics;
 use crate::wire::{Action, ActionParams, Code, Refusal};
 
-/// What a host does to the target, in order. It stops at the first step that fails.
-#[derive(Clone, Debug, PartialEq)]
+/// A part of an action. The engine turns each into [`Op`]s, and stops at the first that fails.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Step {
-    /// Moves the pointer to the aimed point.
+    /// Aims at the target, and moves the pointer there.
     Hover,
     /// Presses and releases a button there. `count` is the click's place in a series.
     Click {
         is_secondary: bool,
         count: u8,
     },
-    /// Presses there, aims at the `toId` node as `mousemove` would, moves there and releases.
+    /// Presses there, moves to the `toId` node and releases.
     Drag,
-    /// Scrolls the target into view.
-    Reveal,
-    /// Focuses the target or, if it cannot be, its nearest focusable ancestor; if there is none,
-    /// nothing keeps the focus. With `strict`, the step fails unless the target itself has it then.
+    /// With `strict`, it fails unless the target itself takes the focus.
     Focus {
         strict: bool,
     },
-    /// Selects all of the field and writes this over it, through the editing pipeline. It fails
-    /// as cancelled if the page cancels `beforeinput`.
-    ReplaceText(String),
-    /// Sets the value as the input's picker would, firing `input` and `change` if it differs.
-    PickValue(String),
-    /// Puts the caret after the field's text, unless the field had the focus before the action.
-    CaretToEnd,
-    Press(Press),
-    /// Ends the edit of a field, so that a pending `change` fires.
-    Commit,
-    /// Selects exactly the options at these indices, then fires `input` and `change`.
-    Select(Vec<u32>),
-    /// Scrolls the target at once, whatever its `scroll-behavior`.
-    ScrollBy {
-        x: f32,
-        y: f32,
-    },
-    /// Gives the input the action's `files`.
-    SetFiles,
+    Do(Op),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Plan {
-    /// For an action with the pointer.
-    pub aim: Option<Aim>,
     pub steps: Vec<Step>,
+    /// The target is typed into.
+    pub is_field: bool,
+    /// The target is a control, and it or something around it has a listener for presses.
+    pub is_heard: bool,
+}
+
+/// A frame's answer to an action on one of its nodes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Verdict {
+    /// The node's name.
+    pub label: String,
+    pub plan: Result<Plan, Refusal>,
+}
+
+impl Verdict {
+    pub fn stale() -> Self {
+        Self { label: String::new(), plan: Err(crate::page::refusal::stale()) }
+    }
 }
 
 /// Parses a command's parameters. The error is for the client, as a CDP error.
@@ -100,35 +97,30 @@ pub(crate) fn plan(
     let rules = Rules { semantics, target, params, field: semantics.field(target) };
     rules.check_target()?;
     let click = |count| Step::Click { is_secondary: false, count };
-    let pointer = |steps| {
-        Ok(Plan {
-            aim: Some(Aim::at(semantics, target, params.action != Action::Mousemove)),
-            steps,
-        })
-    };
     let focus = Step::Focus { strict: false };
     let steps = match params.action {
-        Action::Mousemove => return pointer(vec![Step::Hover]),
-        Action::Click => return pointer(vec![Step::Hover, click(1)]),
-        Action::DoubleClick => return pointer(vec![Step::Hover, click(1), click(2)]),
-        Action::RightClick => {
-            return pointer(vec![Step::Hover, Step::Click { is_secondary: true, count: 1 }]);
-        }
+        Action::Mousemove => vec![Step::Hover],
+        Action::Click => vec![Step::Hover, click(1)],
+        Action::DoubleClick => vec![Step::Hover, click(1), click(2)],
+        Action::RightClick => vec![Step::Hover, Step::Click { is_secondary: true, count: 1 }],
         Action::Drag if params.to_id.is_none() => {
             return Err(missing("`toId`: the node to drop on"));
         }
-        Action::Drag => return pointer(vec![Step::Drag]),
+        Action::Drag => vec![Step::Hover, Step::Drag],
         Action::Focus => vec![focus],
         Action::Input => rules.input()?,
-        Action::InputSubmit => [rules.input()?, vec![Step::Press(key::character('\n'))]].concat(),
+        Action::InputSubmit => [rules.input()?, vec![rules.key(key::character('\n'))]].concat(),
         Action::Type => rules.typing()?,
-        Action::Keydown => vec![focus, Step::Press(rules.press()?)],
-        Action::Change if rules.field.is_some() => vec![Step::Commit],
+        Action::Keydown => vec![focus, rules.key(rules.press()?)],
+        Action::Change if rules.field.is_some() => vec![Step::Do(Op::Commit)],
         Action::Change => return Err(unsupported("Only a field has an edit to commit")),
         Action::Select => rules.select()?,
-        Action::Scroll => vec![rules.scroll()?],
+        Action::Scroll => vec![Step::Do(rules.scroll()?)],
         Action::Upload => rules.upload()?,
         _ => return Err(unsupported("This action is unknown")),
     };
-    Ok(Plan { aim: None, steps })
+    let around = || std::iter::once(target).chain(semantics.scene.ancestors(target));
+    let is_heard = around().any(|node| semantics.is_control(node))
+        && around().any(|node| semantics.scene.has(node, Flag::Listener));
+    Ok(Plan { steps, is_field: rules.is_typed_into(), is_heard })
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::key::{self, Press};
-use super::{Step, files, format, invalid, missing, required_text, unsupported};
+use super::{Op, Step, files, format, invalid, missing, required_text, unsupported};
 use crate::limits;
 use crate::scene::Flag;
 use crate::semantics::Semantics;
@@ -84,15 +84,28 @@ impl Rules<'_> {
                 )));
             }
         }
+        let replace = |text: String| Op::ReplaceText {
+            at_once: text.lines().count() > limits::LINES_TYPED,
+            text,
+        };
         let write = match kind {
-            FieldKind::Picked => Step::PickValue(text.into()),
+            FieldKind::Picked => Op::PickValue(text.into()),
             // A line break written into a single-line field would act as Enter.
-            _ if !input_type.is_empty() => Step::ReplaceText(
+            _ if !input_type.is_empty() => replace(
                 text.trim_end_matches(['\r', '\n']).replace("\r\n", " ").replace(['\r', '\n'], " "),
             ),
-            _ => Step::ReplaceText(text.replace("\r\n", "\n")),
+            _ => replace(text.replace("\r\n", "\n")),
         };
-        Ok(vec![Step::Focus { strict: true }, write])
+        Ok(vec![Step::Focus { strict: true }, Step::Do(write)])
+    }
+
+    pub fn is_typed_into(&self) -> bool {
+        self.field.is_some_and(FieldKind::takes_input)
+    }
+
+    /// A grid or a page may hand a key on to an editor that the key opens, but a field keeps its own.
+    pub fn key(&self, press: Press) -> Step {
+        Step::Do(Op::Key { press, guards_text: self.is_typed_into(), follows: false })
     }
 
     pub fn typing(&self) -> Result<Vec<Step>, Refusal> {
@@ -109,8 +122,8 @@ impl Rules<'_> {
             return Err(unsupported("The node takes no keys"));
         }
         self.check_writable()?;
-        let presses = text.chars().map(|c| Step::Press(key::character(c)));
-        Ok([Step::Focus { strict: self.field.is_some() }, Step::CaretToEnd]
+        let presses = text.chars().map(|c| self.key(key::character(c)));
+        Ok([Step::Focus { strict: self.field.is_some() }, Step::Do(Op::CaretToEnd)]
             .into_iter()
             .chain(presses)
             .collect())
@@ -191,14 +204,14 @@ impl Rules<'_> {
         Ok(if is_unchanged {
             Vec::new()
         } else {
-            vec![Step::Focus { strict: false }, Step::Select(chosen)]
+            vec![Step::Focus { strict: false }, Step::Do(Op::Select(chosen))]
         })
     }
 
-    pub fn scroll(&self) -> Result<Step, Refusal> {
+    pub fn scroll(&self) -> Result<Op, Refusal> {
         let ActionParams { delta_x, delta_y, .. } = *self.params;
         if delta_x.is_none() && delta_y.is_none() {
-            return Ok(Step::Reveal);
+            return Ok(Op::Reveal);
         }
         let scrolls =
             self.semantics.scene.port(self.target).is_some_and(|port| !port.reach.is_zero());
@@ -210,7 +223,7 @@ impl Rules<'_> {
         let distance = |delta: Option<f64>| {
             delta.unwrap_or(0.0).clamp(-FARTHEST_SCROLL, FARTHEST_SCROLL) as f32
         };
-        Ok(Step::ScrollBy { x: distance(delta_x), y: distance(delta_y) })
+        Ok(Op::ScrollBy { x: distance(delta_x), y: distance(delta_y) })
     }
 
     pub fn upload(&self) -> Result<Vec<Step>, Refusal> {
@@ -224,6 +237,6 @@ impl Rules<'_> {
         {
             return Err(invalid("This input takes one file. Give one path."));
         }
-        Ok(vec![Step::SetFiles])
+        Ok(vec![Step::Do(Op::SetFiles(Vec::new()))])
     }
 }

@@ -3,19 +3,31 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::limits;
+use super::looks::Looks;
 use crate::scene::{Flag, Key, Scene};
 use crate::semantics::Semantics;
 use crate::semantics::field::{self, FieldKind};
 use crate::text::excerpt;
 use crate::tree::Builder;
 use crate::wire::{Checked, Node, ReadParams};
+use crate::{busy, limits};
 
 #[derive(Clone, PartialEq)]
 pub struct Value {
     pub key: Key,
     pub text: String,
+    /// The places of a select's chosen options, which may share a value with others.
+    pub options: Vec<u32>,
+    /// How many options it has.
+    pub choices: usize,
     pub is_secret: bool,
+}
+
+impl Value {
+    pub fn differs_from(&self, other: &Self) -> bool {
+        // Options that come or go shift the places of the others.
+        self.text != other.text || self.options != other.options && self.choices == other.choices
+    }
 }
 
 #[derive(Clone)]
@@ -28,6 +40,9 @@ pub struct Digest {
     pub has_focus_on: Option<Key>,
     /// The focused node, if it is in the tree.
     pub shown_focus: Option<Key>,
+    pub looks: Looks,
+    /// How many things tell a person to wait.
+    pub busy_signs: usize,
 }
 
 impl Digest {
@@ -37,9 +52,12 @@ impl Digest {
         let (root, _) = Builder::new(semantics, &ReadParams::default(), left_out).build(0);
         let mut hasher = DefaultHasher::new();
         let (mut words, mut shown_focus) = (Vec::new(), None);
+        let looks = Looks::of(semantics, left_out);
+        let mut busy_signs = looks.busy_signs;
         let mut stack = vec![root];
         while let Some(mut node) = stack.pop() {
             hash_shown(&node, &mut hasher);
+            busy_signs += usize::from(busy::is_shown_by(&node));
             shown_focus = shown_focus.or(node.focused.then_some(node.id));
             stack.extend(node.children.drain(..).rev());
             words.extend(
@@ -59,6 +77,8 @@ impl Digest {
             values,
             has_focus_on: focus(scene),
             shown_focus,
+            looks,
+            busy_signs,
         }
     }
 
@@ -132,5 +152,23 @@ fn value(semantics: &Semantics, node: usize) -> Option<Value> {
         (_, Some(kind)) => field::value(scene, node, kind),
         (_, None) => scene.attribute(node, "aria-valuenow")?.into(),
     };
-    Some(Value { key: scene.key(node), text, is_secret: field::is_secret(scene, node) })
+    let is_select = semantics.field(node) == Some(FieldKind::Select);
+    let options = is_select
+        .then(|| field::option_nodes(scene, node))
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>();
+    let choices = options.len();
+    let options = (0..)
+        .zip(options)
+        .filter(|&(_, option)| scene.has(option, Flag::Checked))
+        .map(|(place, _)| place)
+        .collect();
+    Some(Value {
+        key: scene.key(node),
+        text,
+        options,
+        choices,
+        is_secret: field::is_secret(scene, node),
+    })
 }

@@ -1,6 +1,6 @@
 //! The classification of one action's effects.
 
-use super::FrameChanges;
+use super::{FrameChanges, Trail};
 use crate::limits;
 use crate::page::{Address, Dialog, DocumentId, Ids};
 use crate::text::excerpt;
@@ -8,7 +8,7 @@ use crate::wire::{
     Action, ActionChanges, ActionParams, Effect, EffectKind, NodeId, PageState, Refusal,
 };
 
-/// What a host has seen outside the frames since a session's latest action.
+/// What the browser has reported outside the frames since a session's latest action.
 #[derive(Clone, Debug)]
 pub struct Observation {
     action: Action,
@@ -99,41 +99,55 @@ impl Observation {
         }
     }
 
-    /// All effects so far. `frames` has what each watched frame reports, and `root` is the top
-    /// frame's document node. The host ends the observation if [`ActionChanges::consumes`].
+    /// All effects so far. `frames` has what each watched frame reports, the top frame first.
     pub fn effects(
         &self,
         ids: &mut Ids,
-        root: Option<Address>,
-        frames: Vec<(DocumentId, FrameChanges)>,
+        frames: &[(DocumentId, FrameChanges)],
+        trail: Option<&Trail>,
         page_state: PageState,
     ) -> ActionChanges {
+        let frames = if self.has_left_document() { &[] } else { frames };
         let mut kinds = Vec::new();
         if let Some((after_url, same_document)) = self.navigation.clone() {
             kinds.push(EffectKind::navigation(self.before_url.clone(), after_url, same_document));
         }
         kinds.extend(self.events.iter().cloned());
         if !self.has_left_document() {
-            self.add_frame_effects(ids, root, frames, &mut kinds);
+            self.add_frame_effects(ids, frames, &mut kinds);
         }
         if kinds.is_empty() {
             kinds.push(EffectKind::NoOp);
         }
-        let effect = |kind| Effect::new(self.action, self.target, page_state, kind);
-        build!(ActionChanges { effects: kinds.into_iter().map(effect).collect() })
+        let is_unsure = trail.is_some_and(Trail::is_unsure);
+        let effect = |kind| {
+            let mut effect = Effect::new(self.action, self.target, page_state, kind);
+            effect.uncertain =
+                is_unsure && matches!(effect.kind, EffectKind::SamePageMutation { .. });
+            effect
+        };
+        let has_edit = kinds.iter().any(|kind| matches!(kind, EffectKind::ValueChanged { .. }));
+        build!(ActionChanges {
+            effects: kinds.into_iter().map(effect).collect(),
+            requests: trail
+                .map(|trail| trail.sent_requests(self.has_left_document()))
+                .unwrap_or_default(),
+            exceptions: trail.map(|trail| trail.exceptions.clone()).unwrap_or_default(),
+            selection: frames.iter().find_map(|(_, frame)| frame.selection).filter(|_| !has_edit),
+        })
     }
 
     fn add_frame_effects(
         &self,
         ids: &mut Ids,
-        root: Option<Address>,
-        frames: Vec<(DocumentId, FrameChanges)>,
+        frames: &[(DocumentId, FrameChanges)],
         kinds: &mut Vec<EffectKind>,
     ) {
         let mut all = self.unwatched.clone();
         let (mut focused, mut values) = (None, Vec::new());
-        for (document, frame) in frames {
+        for (document, frame) in frames.iter().cloned() {
             all.mutated |= frame.mutated;
+            all.restyled |= frame.restyled;
             all.scrolled |= frame.scrolled;
             all.focus_moved |= frame.focus_moved;
             all.added.extend(frame.added);
@@ -149,8 +163,12 @@ impl Observation {
         for (address, values) in values.into_iter().take(limits::EXCERPTS) {
             kinds.push(EffectKind::value_changed(ids.id(address), values));
         }
-        if all.scrolled && self.action == Action::Scroll {
+        // Most changes of content shift a scroller or a class, which then is no news of its own.
+        let is_all = kinds.is_empty() && !all.mutated;
+        if all.scrolled && (self.action == Action::Scroll || is_all) {
             kinds.push(EffectKind::scrolled());
+        } else if all.restyled && is_all {
+            kinds.push(EffectKind::mutation(Vec::new(), Vec::new(), true));
         }
         if all.mutated {
             // Cut again: a renderer is not trusted to have kept the limits.
@@ -163,6 +181,8 @@ impl Observation {
             };
             kinds.push(EffectKind::mutation(bounded(all.added), bounded(all.removed), false));
         }
+        let root =
+            frames.first().map(|(document, top)| Address { document: *document, key: top.root });
         if let Some(address) = focused.or(root).filter(|_| all.focus_moved) {
             kinds.push(EffectKind::focus_changed(ids.id(address)));
         }
@@ -172,4 +192,17 @@ impl Observation {
 /// Whether this answer ends the observation. `no_op` leaves it open, for clients that ask again.
 pub fn consumes(changes: &ActionChanges) -> bool {
     changes.effects.iter().any(|effect| effect.kind != EffectKind::NoOp)
+}
+
+/// For the log, which must hold no text of the page's.
+pub fn summary(changes: &ActionChanges) -> String {
+    let name = |effect: &Effect| {
+        let whole = format!("{:?}", effect.kind);
+        let doubt = if effect.uncertain { "?" } else { "" };
+        format!("{}{doubt}", whole.split(' ').next().unwrap_or_default())
+    };
+    let names: Vec<_> = changes.effects.iter().map(name).collect();
+    let state = changes.effects.first().map(|effect| effect.page_state);
+    let (requests, exceptions) = (changes.requests.len(), changes.exceptions.len());
+    format!("reported {names:?}, {state:?}, {requests} requests, {exceptions} exceptions")
 }

@@ -1,18 +1,20 @@
 //! One frame, from just before an action on.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
 use super::digest::{Digest, Value};
-use crate::action::{self, Plan, aim};
+use super::looks::is_seen;
+use crate::action::aim::{self, Aim, Role};
+use crate::action::{self, Step, Verdict};
 use crate::limits;
-use crate::page::refusal;
-use crate::scene::{Key, Scene};
+use crate::scene::{Caret, Flag, Key, Scene};
 use crate::semantics::Semantics;
 use crate::text::{excerpt, start_of};
 use crate::tree::Builder;
-use crate::wire::{ActionParams, ReadParams, Refusal};
+use crate::wire::{Action, ActionParams, ReadParams, Refusal, Selection};
 
 /// Who changed what since the action. A node counts as changed when it is added or removed, or
 /// when its text, its attributes or all of its children at once are replaced.
@@ -22,6 +24,10 @@ pub struct Noise<'a> {
     pub restless: &'a [Key],
     /// …unless they hold one of these, which something else changed.
     pub touched: &'a [Key],
+    /// Something other than the page's own doing has changed their inline style.
+    pub styled: &'a [Key],
+    /// Earlier comparisons were given less than they should have been, so what they saw is void.
+    pub is_revised: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +40,10 @@ pub struct ValueChange {
 /// How a frame differs from what it was before the action.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FrameChanges {
+    /// The frame's document node.
+    pub root: Key,
+    /// Of the tree and the values now, to tell whether a later comparison finds more.
+    pub fingerprint: u64,
     pub mutated: bool,
     pub added: Vec<String>,
     pub removed: Vec<String>,
@@ -42,6 +52,12 @@ pub struct FrameChanges {
     /// Where the focus moved to, if that is a node of this frame's tree.
     pub focused: Option<Key>,
     pub scrolled: bool,
+    /// A value has changed that is not the target's own.
+    pub has_other_values: bool,
+    pub restyled: bool,
+    pub selection: Option<Selection>,
+    /// It shows a sign to wait that it did not show before.
+    pub is_busy: bool,
 }
 
 pub struct Watch {
@@ -49,6 +65,8 @@ pub struct Watch {
     /// The digest of `before` with nothing left out, once it has been needed.
     baseline: Option<Digest>,
     target: Option<Key>,
+    /// For the target and for a drag's goal: the node, and how to aim at it.
+    aims: [(Key, Aim); 2],
     /// What earlier comparisons saw, which may have gone again.
     has_mutated: bool,
     has_added: Vec<String>,
@@ -56,25 +74,46 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(before: Scene) -> Self {
-        Self { before, baseline: None, target: None, has_mutated: false, has_added: Vec::new() }
+        Self {
+            before,
+            baseline: None,
+            target: None,
+            aims: Default::default(),
+            has_mutated: false,
+            has_added: Vec::new(),
+        }
     }
 
     pub fn before(&self) -> &Scene {
         &self.before
     }
 
-    /// Checks an action on a node of this frame against the scene before. Returns the node's name too.
-    pub fn plan(&mut self, target: Key, params: &ActionParams) -> (String, Result<Plan, Refusal>) {
-        let Some(node) = self.before.find(target) else {
-            return (String::new(), Err(refusal::stale()));
-        };
-        self.target.get_or_insert(target);
+    /// Checks an action on a node of this frame against the scene before.
+    pub fn plan(&mut self, role: Role, key: Key, params: &ActionParams) -> Verdict {
+        let Some(node) = self.before.find(key) else { return Verdict::stale() };
+        if role == Role::Target {
+            self.target = Some(key);
+        }
         let semantics = Semantics::of(&self.before);
-        (name(&semantics, node), action::plan(&semantics, node, params))
+        let plan = action::plan(&semantics, node, params);
+        let uses_pointer = plan.as_ref().is_ok_and(|plan| plan.steps.first() == Some(&Step::Hover));
+        let presses = params.action != Action::Mousemove;
+        self.aims[role as usize] =
+            (key, if uses_pointer { Aim::at(&semantics, node, presses) } else { Aim::default() });
+        Verdict { label: name(&semantics, node), plan }
     }
 
-    /// The refusal for a target that is behind the node with this flat-tree `path`, innermost first.
-    pub fn obscured_by(&self, path: &[Key]) -> Refusal {
+    /// The node that has been planned for; zero if none has.
+    pub fn node(&self, role: Role) -> Key {
+        self.aims[role as usize].0
+    }
+
+    pub fn aim(&self, role: Role) -> &Aim {
+        &self.aims[role as usize].1
+    }
+
+    /// The refusal for a node that is behind the one with this flat-tree `path`, innermost first.
+    pub fn obscured_by(&self, role: Role, path: &[Key]) -> Refusal {
         let scene = &self.before;
         let Some(hit) = path.iter().take(8).find_map(|&key| scene.find(key)) else {
             return aim::obscured("");
@@ -85,9 +124,8 @@ impl Watch {
             .find(|&node| semantics.is_control(node));
         let cover =
             control.unwrap_or(if scene.tag(hit).is_empty() { scene.parent(hit) } else { hit });
-        let holds_target = self
-            .target
-            .and_then(|key| scene.find(key))
+        let holds_target = scene
+            .find(self.node(role))
             .is_some_and(|target| scene.subtree(cover).contains(&target));
         let tag = excerpt(scene.tag(cover), limits::EXCERPT);
         aim::obscured(&match name(&semantics, cover) {
@@ -97,9 +135,12 @@ impl Watch {
         })
     }
 
-    /// A host also compares soon after each change, so that a toast is seen before it goes.
+    /// The engine also compares soon after each change, so that a toast is seen before it goes.
     pub fn compare(&mut self, after: &Scene, noise: Noise) -> FrameChanges {
         let unsettled = self.restless(after, noise);
+        if noise.is_revised {
+            (self.has_mutated, self.has_added) = (false, Vec::new());
+        }
         let noisy;
         let before = if unsettled.is_empty() {
             &*self.baseline.get_or_insert_with(|| Digest::of(&Semantics::of(&self.before), &[]))
@@ -107,7 +148,8 @@ impl Watch {
             noisy = Digest::of(&Semantics::of(&self.before), &subtrees(&self.before, &unsettled));
             &noisy
         };
-        let now = Digest::of(&Semantics::of(after), &subtrees(after, &unsettled));
+        let (semantics, left_out) = (Semantics::of(after), subtrees(after, &unsettled));
+        let now = Digest::of(&semantics, &left_out);
         let (mut added, mut removed) = (Vec::new(), Vec::new());
         if now.fingerprint != before.fingerprint {
             (added, removed, self.has_mutated) =
@@ -120,11 +162,34 @@ impl Watch {
         added.extend(gone.into_iter().take(limits::EXCERPTS - added.len()));
         self.has_added.clone_from(&added);
         let focus_moved = now.has_focus_on != before.has_focus_on;
+        let values = value_changes(&before.values, &now.values, self.target);
+        let styled: HashSet<Key> = noise.styled.iter().copied().collect();
+        let is_styled = |node: usize| {
+            styled.contains(&after.key(node))
+                && left_out.get(node) != Some(&true)
+                && is_seen(&semantics, node)
+        };
+        let is_disabled = |scene: &Scene| {
+            self.target
+                .and_then(|key| scene.find(key))
+                .is_some_and(|node| scene.has(node, Flag::Disabled))
+        };
+        let mut hasher = DefaultHasher::new();
+        (now.fingerprint, now.values.iter().map(|value| &value.text).collect::<Vec<_>>())
+            .hash(&mut hasher);
         FrameChanges {
+            root: after.key(0),
+            fingerprint: hasher.finish(),
+            has_other_values: values.iter().any(|change| Some(change.key) != self.target),
+            restyled: now.looks != before.looks
+                || !styled.is_empty() && (1..after.len()).any(is_styled),
+            selection: selection(self.before.facts().caret, after.facts().caret),
+            is_busy: now.busy_signs > before.busy_signs
+                || is_disabled(after) && !is_disabled(&self.before),
             mutated: self.has_mutated,
             added,
             removed,
-            values: value_changes(&before.values, &now.values, self.target),
+            values,
             focus_moved,
             focused: now.shown_focus.filter(|_| focus_moved),
             scrolled: has_scrolled(&self.before, after),
@@ -182,7 +247,7 @@ fn value_changes(before: &[Value], after: &[Value], target: Option<Key>) -> Vec<
     let before: HashMap<Key, &Value> = before.iter().map(|value| (value.key, value)).collect();
     let mut changed: Vec<_> = after
         .iter()
-        .filter_map(|new| Some((*before.get(&new.key).filter(|old| old.text != new.text)?, new)))
+        .filter_map(|new| Some((*before.get(&new.key).filter(|old| old.differs_from(new))?, new)))
         .collect();
     changed.sort_by_key(|(_, new)| Some(new.key) != target);
     let shown = |value: &Value| start_of(&value.text, limits::NODE_TEXT).to_owned();
@@ -191,6 +256,16 @@ fn value_changes(before: &[Value], after: &[Value], target: Option<Key>) -> Vec<
         values: (!old.is_secret && !new.is_secret).then(|| (shown(old), shown(new))),
     };
     changed.into_iter().take(limits::EXCERPTS).map(change).collect()
+}
+
+/// A caret that has only gone, with its field's focus, has not moved.
+fn selection(before: Caret, after: Caret) -> Option<Selection> {
+    match after {
+        _ if after == before => None,
+        Caret { is_range: true, .. } => Some(Selection::Range),
+        Caret { is_present: true, .. } => Some(Selection::Caret),
+        _ => before.is_range.then_some(Selection::None),
+    }
 }
 
 fn has_scrolled(before: &Scene, after: &Scene) -> bool {

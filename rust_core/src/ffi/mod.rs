@@ -1,17 +1,17 @@
 //! What the C++ inside Chromium calls. It only translates: the rules are in the other modules.
 //!
-//! Whatever travels from a renderer to the browser process is JSON that C++ never looks into, so
-//! that only Rust parses it. A refusal is such a message too, and an empty one means success.
+//! Whatever travels between a renderer and the browser process is JSON that C++ never looks into,
+//! so that only Rust parses it.
 
 mod browser;
 mod cbor;
+mod recording;
 mod renderer;
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::limits;
-use crate::page::refusal;
-use crate::wire::{Fault, Refusal};
 
 #[cxx::bridge(namespace = "ace")]
 mod bridge {
@@ -25,24 +25,9 @@ mod bridge {
         short_timer_ms: f64,
     }
 
-    /// The failures that a host finds itself.
-    enum Failure {
-        Stale,
-        Obscured,
-        DialogOpen,
-        Crashed,
-        Hung,
-        OutcomeUnknown,
-        Cancelled,
-        Unfocusable,
-        FilesForbidden,
-    }
-
     extern "Rust" {
         #[cxx_name = "GetLimits"]
         fn host_limits() -> Limits;
-        #[cxx_name = "Refuse"]
-        fn refuse(failure: Failure) -> String;
     }
 }
 
@@ -57,31 +42,14 @@ fn host_limits() -> bridge::Limits {
     }
 }
 
-fn refuse(failure: bridge::Failure) -> String {
-    use bridge::Failure;
-    encode(&match failure {
-        Failure::Stale => refusal::stale(),
-        Failure::Obscured => crate::action::aim::obscured(""),
-        Failure::DialogOpen => refusal::dialog_open(),
-        Failure::Crashed => refusal::fault(Fault::Crashed),
-        Failure::Hung => refusal::fault(Fault::Hung),
-        Failure::Cancelled => refusal::cancelled(),
-        Failure::Unfocusable => refusal::unfocusable(),
-        Failure::FilesForbidden => crate::action::files::forbidden(),
-        _ => refusal::outcome_unknown(),
-    })
-}
-
 /// None of the core's types can fail to serialise.
 fn encode(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
-fn decode_outcome(message: &[u8]) -> Result<(), Refusal> {
-    if message.is_empty() {
-        return Ok(());
-    }
-    Err(serde_json::from_slice(message).unwrap_or_else(|_| refusal::outcome_unknown()))
+/// A message that is malformed counts as missing.
+fn decode<T: DeserializeOwned>(message: &[u8]) -> Option<T> {
+    serde_json::from_slice(message).ok()
 }
 
 /// cxx aborts on a `&str` that is not UTF-8, so text arrives as bytes.

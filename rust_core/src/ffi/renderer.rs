@@ -1,40 +1,49 @@
 //! The core's part in a renderer: scenes, plans and comparisons.
 
-use bridge::{Planned, StepKind};
+use bridge::{OpKind, OutcomeKind};
 
-use super::{encode, text};
-use crate::action::{self, Plan, Step, aim};
-use crate::effects::{Noise, Progress, Rhythms, Watch, awaits};
-use crate::readiness::Activity;
-use crate::scene::{Attribute, Background, Clip, Facts, Point, Port, Record, Rect, Scene};
+use super::{decode, encode, text};
+use crate::action::aim::{self, Role};
+use crate::action::{self, AfterPress, Focus, Holder, Op, Outcome, Verdict};
+use crate::effects::{Noise, Watch};
+use crate::page::refusal;
+use crate::scene::{
+    Attribute, Background, Caret, Clip, Facts, Key, Point, Port, Record, Rect, Scene,
+};
 use crate::tree::FrameTree;
 use crate::wire::ReadParams;
 
 #[cxx::bridge(namespace = "ace")]
 mod bridge {
-    /// The variants of the core's `Step`.
-    enum StepKind {
-        Hover,
-        Click,
-        Drag,
+    /// The variants of the core's `Op`. The browser process does the rest of a drag.
+    enum OpKind {
+        None,
+        Show,
         Reveal,
+        ScrollBy,
+        Hover,
+        Press,
+        Release,
+        Grab,
         Focus,
+        CaretToEnd,
+        Key,
         ReplaceText,
         PickValue,
-        CaretToEnd,
-        Press,
         Commit,
         Select,
-        ScrollBy,
         SetFiles,
     }
 
-    /// A `Step`, with the fields of all variants.
-    struct Step {
-        kind: StepKind,
+    /// An `Op`, with the fields of all variants.
+    struct Op {
+        kind: OpKind,
         is_secondary: bool,
         count: u8,
-        strict: bool,
+        /// For a key, its text is.
+        is_guarded: bool,
+        follows: bool,
+        at_once: bool,
         text: String,
         key: String,
         code: String,
@@ -49,18 +58,38 @@ mod bridge {
         files: Vec<String>,
     }
 
-    #[derive(Default)]
-    struct Planned {
-        label: String,
-        refusal: String,
-        /// The nodes to aim at, for an action with the pointer.
-        surfaces: Vec<u32>,
-        steps: Vec<Step>,
+    /// The variants of the core's `Outcome`, and those of its `Focus`.
+    enum OutcomeKind {
+        Done,
+        Scrolled,
+        Pressed,
+        FocusOnTarget,
+        FocusNearby,
+        FocusElsewhere,
+        Stopped,
+        FocusLeft,
+        Diverted,
+        Cancelled,
+        Gone,
+        Unseen,
+    }
+
+    /// An `Outcome`, with the fields of `AfterPress` and `Holder`.
+    struct Outcome {
+        kind: OutcomeKind,
+        is_under_pointer: bool,
+        is_gone: bool,
+        has_moved: bool,
+        went_on_blur: bool,
+        length: u32,
+        /// Negative for none.
+        max_length: i32,
+        width: f32,
+        has_twin: bool,
     }
 
     extern "C++" {
         include!("ace/rust_core/src/scene/records.rs.h");
-        include!("ace/rust_core/src/signals.rs.h");
         type Record = crate::scene::Record;
         type Attribute = crate::scene::Attribute;
         type Port = crate::scene::Port;
@@ -68,8 +97,7 @@ mod bridge {
         type Background = crate::scene::Background;
         type Rect = crate::scene::Rect;
         type Point = crate::scene::Point;
-        type Activity = crate::signals::Activity;
-        type Progress = crate::signals::Progress;
+        type Caret = crate::scene::Caret;
     }
 
     extern "Rust" {
@@ -84,6 +112,7 @@ mod bridge {
             clips: &[Clip],
             backgrounds: &[Background],
             strings: &[u8],
+            caret: &Caret,
             truncated: bool,
         ) -> Box<Scene>;
         #[cxx_name = "EncodeTree"]
@@ -93,35 +122,29 @@ mod bridge {
         #[cxx_name = "NewFrameWatch"]
         fn new_frame_watch(before: Box<Scene>) -> Box<FrameWatch>;
         #[cxx_name = "Plan"]
-        fn plan(self: &mut FrameWatch, target: u32, params: &[u8]) -> Planned;
+        fn plan(self: &mut FrameWatch, is_goal: bool, key: u32, params: &[u8]) -> String;
+        #[cxx_name = "Node"]
+        fn node(self: &FrameWatch, is_goal: bool) -> u32;
+        #[cxx_name = "Surfaces"]
+        fn surfaces(self: &FrameWatch, is_goal: bool) -> &[u32];
         #[cxx_name = "Accepts"]
-        fn accepts(self: &FrameWatch, path: &[u32]) -> bool;
+        fn accepts(self: &FrameWatch, is_goal: bool, path: &[u32]) -> bool;
         #[cxx_name = "ObscuredBy"]
-        fn obscured_by(self: &FrameWatch, path: &[u32]) -> String;
+        fn obscured_by(self: &FrameWatch, is_goal: bool, path: &[u32]) -> String;
+        #[cxx_name = "Keep"]
+        fn keep(self: &mut FrameWatch, after: Box<Scene>);
+        /// Compares the scene that was kept. Empty if there is none.
         #[cxx_name = "Compare"]
-        fn compare(
-            self: &mut FrameWatch,
-            after: &Scene,
-            restless: &[u32],
-            touched: &[u32],
-        ) -> String;
+        fn compare(self: &mut FrameWatch, noise: &[u8]) -> String;
+
         #[cxx_name = "PointsOf"]
         fn points_of(boxes: &[Rect], viewport: &Rect) -> Vec<Point>;
-
-        type Rhythms;
-        #[cxx_name = "NewRhythms"]
-        fn new_rhythms() -> Box<Rhythms>;
-        #[cxx_name = "Note"]
-        fn record(self: &mut Rhythms, node: u32, now_ms: f64);
-        #[cxx_name = "Expects"]
-        fn expects(self: &Rhythms, node: u32, now_ms: f64) -> bool;
-
-        #[cxx_name = "Awaits"]
-        fn awaits(length_ms: f64, since_cause_ms: f64) -> bool;
-        #[cxx_name = "EncodeActivity"]
-        fn encode_activity(activity: &Activity) -> String;
-        #[cxx_name = "EncodeProgress"]
-        fn encode_progress(progress: &Progress) -> String;
+        #[cxx_name = "EncodeStale"]
+        fn encode_stale() -> String;
+        #[cxx_name = "DecodeOp"]
+        fn decode_op(op: &[u8]) -> Op;
+        #[cxx_name = "EncodeOutcome"]
+        fn encode_outcome(outcome: &Outcome) -> String;
     }
 }
 
@@ -129,6 +152,7 @@ fn is_relevant_attribute(name: &[u8]) -> bool {
     crate::scene::is_relevant_attribute(&text(name))
 }
 
+#[expect(clippy::too_many_arguments, reason = "cxx has no struct of slices")]
 fn new_scene(
     records: &[Record],
     attributes: &[Attribute],
@@ -136,6 +160,7 @@ fn new_scene(
     clips: &[Clip],
     backgrounds: &[Background],
     strings: &[u8],
+    caret: &Caret,
     truncated: bool,
 ) -> Box<Scene> {
     Box::new(Scene::new(Facts {
@@ -145,6 +170,7 @@ fn new_scene(
         clips: clips.into(),
         backgrounds: backgrounds.into(),
         strings: text(strings),
+        caret: *caret,
         truncated,
     }))
 }
@@ -153,63 +179,76 @@ fn encode_tree(scene: &Scene, include_debug_info: bool, include_links: bool) -> 
     encode(&FrameTree::of(scene, &build!(ReadParams { include_debug_info, include_links })))
 }
 
-/// A watch, and the plan that it made last.
+/// A watch, and the scene that it is to compare next.
 struct FrameWatch {
     watch: Watch,
-    aim: aim::Aim,
+    after: Option<Box<Scene>>,
 }
 
 #[expect(clippy::boxed_local, reason = "C++ can hold a Rust value only in a box")]
 fn new_frame_watch(before: Box<Scene>) -> Box<FrameWatch> {
-    Box::new(FrameWatch { watch: Watch::new(*before), aim: aim::Aim::default() })
+    Box::new(FrameWatch { watch: Watch::new(*before), after: None })
+}
+
+fn role(is_goal: bool) -> Role {
+    if is_goal { Role::Goal } else { Role::Target }
 }
 
 impl FrameWatch {
-    fn plan(&mut self, target: u32, params: &[u8]) -> Planned {
-        let Ok(params) = action::parse(params) else {
-            return Planned {
-                refusal: encode(&crate::page::refusal::stale()),
-                ..Planned::default()
-            };
-        };
-        match self.watch.plan(target, &params) {
-            (label, Err(refusal)) => {
-                Planned { label, refusal: encode(&refusal), ..Planned::default() }
-            }
-            (label, Ok(Plan { aim, steps })) => {
-                self.aim = aim.unwrap_or_default();
-                let files = params.files.unwrap_or_default();
-                let steps = steps.into_iter().map(|step| flatten(step, &files)).collect();
-                Planned {
-                    label,
-                    refusal: String::new(),
-                    surfaces: self.aim.surfaces.clone(),
-                    steps,
-                }
-            }
-        }
+    fn plan(&mut self, is_goal: bool, key: u32, params: &[u8]) -> String {
+        let plan = |params| self.watch.plan(role(is_goal), key, &params);
+        encode(&action::parse(params).map_or_else(|_| Verdict::stale(), plan))
     }
 
-    fn accepts(&self, path: &[u32]) -> bool {
-        self.aim.accepts(path)
+    fn node(&self, is_goal: bool) -> u32 {
+        self.watch.node(role(is_goal))
     }
 
-    fn obscured_by(&self, path: &[u32]) -> String {
-        encode(&self.watch.obscured_by(path))
+    fn surfaces(&self, is_goal: bool) -> &[u32] {
+        &self.watch.aim(role(is_goal)).surfaces
     }
 
-    fn compare(&mut self, after: &Scene, restless: &[u32], touched: &[u32]) -> String {
-        encode(&self.watch.compare(after, Noise { restless, touched }))
+    fn accepts(&self, is_goal: bool, path: &[u32]) -> bool {
+        self.watch.aim(role(is_goal)).accepts(path)
+    }
+
+    fn obscured_by(&self, is_goal: bool, path: &[u32]) -> String {
+        encode(&self.watch.obscured_by(role(is_goal), path))
+    }
+
+    fn keep(&mut self, after: Box<Scene>) {
+        self.after = Some(after);
+    }
+
+    fn compare(&mut self, noise: &[u8]) -> String {
+        let ([restless, touched, styled], is_revised): ([Vec<Key>; 3], bool) =
+            decode(noise).unwrap_or_default();
+        let noise = Noise { restless: &restless, touched: &touched, styled: &styled, is_revised };
+        self.after
+            .take()
+            .map(|after| encode(&self.watch.compare(&after, noise)))
+            .unwrap_or_default()
     }
 }
 
-fn flatten(step: Step, files: &[String]) -> bridge::Step {
-    use action::key::{ALT, CONTROL, META, SHIFT};
-    let of = |kind| bridge::Step {
+fn points_of(boxes: &[Rect], viewport: &Rect) -> Vec<Point> {
+    aim::points(boxes, *viewport)
+}
+
+fn encode_stale() -> String {
+    encode(&refusal::stale())
+}
+
+fn decode_op(op: &[u8]) -> bridge::Op {
+    use action::key::{ALT, CONTROL, META, Press, SHIFT};
+    use bridge::Op as Flat;
+    let of = |kind| Flat {
         kind,
         is_secondary: false,
         count: 0,
-        strict: false,
+        is_guarded: false,
+        follows: false,
+        at_once: false,
         text: String::new(),
         key: String::new(),
         code: String::new(),
@@ -223,21 +262,24 @@ fn flatten(step: Step, files: &[String]) -> bridge::Step {
         y: 0.0,
         files: Vec::new(),
     };
-    match step {
-        Step::Hover => of(StepKind::Hover),
-        Step::Click { is_secondary, count } => {
-            bridge::Step { is_secondary, count, ..of(StepKind::Click) }
+    let Some(op) = decode(op) else { return of(OpKind::None) };
+    match op {
+        Op::Show => of(OpKind::Show),
+        Op::Reveal => of(OpKind::Reveal),
+        Op::ScrollBy { x, y } => Flat { x, y, ..of(OpKind::ScrollBy) },
+        Op::Hover => of(OpKind::Hover),
+        Op::Press { is_secondary, count } => Flat { is_secondary, count, ..of(OpKind::Press) },
+        Op::Release { is_secondary, count, is_guarded } => {
+            Flat { is_secondary, count, is_guarded, ..of(OpKind::Release) }
         }
-        Step::Drag => of(StepKind::Drag),
-        Step::Reveal => of(StepKind::Reveal),
-        Step::Focus { strict } => bridge::Step { strict, ..of(StepKind::Focus) },
-        Step::ReplaceText(text) => bridge::Step { text, ..of(StepKind::ReplaceText) },
-        Step::PickValue(text) => bridge::Step { text, ..of(StepKind::PickValue) },
-        Step::CaretToEnd => of(StepKind::CaretToEnd),
-        Step::Press(action::key::Press { key, code, key_code, text, modifiers }) => {
+        Op::Grab => of(OpKind::Grab),
+        Op::Carry { .. } | Op::Drop | Op::Abandon => of(OpKind::None),
+        Op::Focus => of(OpKind::Focus),
+        Op::CaretToEnd => of(OpKind::CaretToEnd),
+        Op::Key { press: Press { key, code, key_code, text, modifiers }, guards_text, follows } => {
             let [alt, control, meta, shift] =
                 [ALT, CONTROL, META, SHIFT].map(|bit| modifiers & bit != 0);
-            bridge::Step {
+            Flat {
                 key,
                 code,
                 key_code,
@@ -246,28 +288,50 @@ fn flatten(step: Step, files: &[String]) -> bridge::Step {
                 control,
                 meta,
                 shift,
-                ..of(StepKind::Press)
+                is_guarded: guards_text,
+                follows,
+                ..of(OpKind::Key)
             }
         }
-        Step::Commit => of(StepKind::Commit),
-        Step::Select(options) => bridge::Step { options, ..of(StepKind::Select) },
-        Step::ScrollBy { x, y } => bridge::Step { x, y, ..of(StepKind::ScrollBy) },
-        Step::SetFiles => bridge::Step { files: files.into(), ..of(StepKind::SetFiles) },
+        Op::ReplaceText { text, at_once } => Flat { text, at_once, ..of(OpKind::ReplaceText) },
+        Op::PickValue(text) => Flat { text, ..of(OpKind::PickValue) },
+        Op::Commit => of(OpKind::Commit),
+        Op::Select(options) => Flat { options, ..of(OpKind::Select) },
+        Op::SetFiles(files) => Flat { files, ..of(OpKind::SetFiles) },
     }
 }
 
-fn points_of(boxes: &[Rect], viewport: &Rect) -> Vec<Point> {
-    aim::points(boxes, *viewport)
-}
-
-fn new_rhythms() -> Box<Rhythms> {
-    Box::default()
-}
-
-fn encode_activity(activity: &Activity) -> String {
-    encode(activity)
-}
-
-fn encode_progress(progress: &Progress) -> String {
-    encode(progress)
+fn encode_outcome(outcome: &bridge::Outcome) -> String {
+    let &bridge::Outcome {
+        kind,
+        is_under_pointer,
+        is_gone,
+        has_moved,
+        went_on_blur,
+        length,
+        max_length,
+        width,
+        has_twin,
+    } = outcome;
+    encode(&match kind {
+        OutcomeKind::Done => Outcome::Done,
+        OutcomeKind::Scrolled => Outcome::Scrolled,
+        OutcomeKind::Pressed => {
+            Outcome::Pressed(AfterPress { is_under_pointer, is_gone, has_moved, went_on_blur })
+        }
+        OutcomeKind::FocusOnTarget => Outcome::Focused(Focus::Target),
+        OutcomeKind::FocusNearby => Outcome::Focused(Focus::Nearby),
+        OutcomeKind::FocusElsewhere => Outcome::Focused(Focus::Elsewhere),
+        OutcomeKind::Stopped => Outcome::Stopped,
+        OutcomeKind::FocusLeft => Outcome::FocusLeft(Holder {
+            length,
+            max_length: max_length.try_into().ok(),
+            width,
+            has_twin,
+        }),
+        OutcomeKind::Diverted => Outcome::Diverted,
+        OutcomeKind::Cancelled => Outcome::Cancelled,
+        OutcomeKind::Gone => Outcome::Gone,
+        _ => Outcome::Unseen,
+    })
 }

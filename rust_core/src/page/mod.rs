@@ -33,7 +33,7 @@ pub fn scope(page: &mut PageContent, root_id: Option<NodeId>) -> Result<(), Stri
     Ok(())
 }
 
-/// The refusals that a host meets before, or instead of, a plan.
+/// The refusals that come before or after a plan.
 pub mod refusal {
     use super::{Code, Fault, Refusal};
 
@@ -67,6 +67,46 @@ pub mod refusal {
         Refusal::new(
             Code::OutcomeUnknown,
             "The page crashed, hung or closed during the action, which may have been delivered. Read the page before trying again.",
+        )
+    }
+
+    pub fn navigating() -> Refusal {
+        Refusal::new(Code::StaleId, "The page is navigating. Read it again once it is ready.")
+    }
+
+    /// For an action that was refused for this `reason` after some of it had reached the page.
+    pub fn partly(reason: &str) -> Refusal {
+        Refusal::new(
+            Code::OutcomeUnknown,
+            format!("Only a part of the action reached the page. {reason}"),
+        )
+    }
+
+    pub fn unseen() -> Refusal {
+        Refusal::new(
+            Code::OutcomeUnknown,
+            "The input was sent, but the node did not get it: a new frame may have. Read the page before trying again.",
+        )
+    }
+
+    pub fn swallowed() -> Refusal {
+        Refusal::new(
+            Code::OutcomeUnknown,
+            "The node was pressed, but the page moved or replaced it before the release, so it got no click. Read the page before trying again.",
+        )
+    }
+
+    pub fn diverted() -> Refusal {
+        Refusal::new(
+            Code::OutcomeUnknown,
+            "The field got `keydown` and moved the focus away, so the rest of the key was held back. Read the page before trying again.",
+        )
+    }
+
+    pub fn elusive() -> Refusal {
+        Refusal::new(
+            Code::Obscured,
+            "The node moved from under the pointer each time. Try again, or wait until the page is still.",
         )
     }
 

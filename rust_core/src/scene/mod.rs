@@ -74,6 +74,7 @@ pub struct Facts {
     pub clips: Vec<Clip>,
     pub backgrounds: Vec<Background>,
     pub strings: String,
+    pub caret: Caret,
     /// The host stopped at a limit.
     pub truncated: bool,
 }

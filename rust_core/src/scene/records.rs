@@ -21,7 +21,7 @@ mod bridge {
         bottom: f32,
     }
 
-    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
     struct Point {
         x: f32,
         y: f32,
@@ -165,6 +165,15 @@ mod bridge {
         /// The record's own, except that a stacking context paints its background before its
         /// children of negative `z-index`, and its content after them.
         paint_order: u32,
+    }
+
+    /// The selection if it is a range, or the caret if an editable element has the focus.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+    struct Caret {
+        is_present: bool,
+        is_range: bool,
+        /// Each end's node, by a number of the host's choice, and its offset in that.
+        ends: [u32; 4],
     }
 
     impl Vec<Point> {}

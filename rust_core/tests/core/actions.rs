@@ -1,14 +1,17 @@
-use ace_core::action::{self, Plan, Step, key};
+use ace_core::action::aim::Role;
+use ace_core::action::{self, Op, Plan, Step, key};
 use ace_core::effects::Watch;
 use ace_core::scene::{Flag, Key};
-use ace_core::wire::{Code, Refusal};
+use ace_core::wire::{Action, ActionParams, Code, Refusal};
 use serde_json::{Value, json};
 
 use crate::sketch::Sketch;
 
 fn plan(page: &Sketch, target: Key, mut params: Value) -> Result<Plan, Refusal> {
     params["id"] = 1.into();
-    Watch::new(page.scene()).plan(target, &action::parse(params.to_string().as_bytes()).unwrap()).1
+    Watch::new(page.scene())
+        .plan(Role::Target, target, &action::parse(params.to_string().as_bytes()).unwrap())
+        .plan
 }
 
 fn code(page: &Sketch, target: Key, params: Value) -> Option<Code> {
@@ -77,8 +80,10 @@ fn a_line_break_never_reaches_a_single_line_field() {
     let written = |target| {
         plan(&page, target, json!({"action": "input", "text": "a\r\nb\n"})).unwrap().steps.pop()
     };
-    assert_eq!(written(line), Some(Step::ReplaceText("a b".into())));
-    assert_eq!(written(area), Some(Step::ReplaceText("a\nb\n".into())));
+    let replaces =
+        |text: &str| Some(Step::Do(Op::ReplaceText { text: text.into(), at_once: false }));
+    assert_eq!(written(line), replaces("a b"));
+    assert_eq!(written(area), replaces("a\nb\n"));
 }
 
 #[test]
@@ -86,11 +91,15 @@ fn a_click_avoids_nested_controls_and_a_hover_does_not() {
     let mut page = Sketch::new();
     let card = page.holding(0, "a", &[("href", "#")], "Card");
     let button = page.holding(card, "button", &[], "Discard");
-    let aim = |action| plan(&page, card, json!({"action": action})).unwrap().aim.unwrap();
-    assert!(aim("click").accepts(&[card + 1, card, 0]));
-    assert!(!aim("click").accepts(&[button, card, 0]));
-    assert!(!aim("click").accepts(&[0]));
-    assert!(aim("mousemove").accepts(&[button, card, 0]));
+    let aim = |action| {
+        let mut watch = Watch::new(page.scene());
+        watch.plan(Role::Target, card, &ActionParams::new(1, action));
+        watch.aim(Role::Target).clone()
+    };
+    assert!(aim(Action::Click).accepts(&[card + 1, card, 0]));
+    assert!(!aim(Action::Click).accepts(&[button, card, 0]));
+    assert!(!aim(Action::Click).accepts(&[0]));
+    assert!(aim(Action::Mousemove).accepts(&[button, card, 0]));
 }
 
 #[test]

@@ -1,13 +1,14 @@
-use ace_core::effects::{FrameChanges, Noise, Observation, Progress, Rhythms, Watch};
+use ace_core::effects::{FrameChanges, Noise, Observation, Watch};
 use ace_core::page::Ids;
-use ace_core::wire::{Action, ActionParams, PageState};
+use ace_core::scene::Caret;
+use ace_core::wire::{Action, ActionParams, PageState, Selection};
 use serde_json::{Value, json};
 
 use crate::sketch::Sketch;
 
 fn classified(observation: &Observation, changes: FrameChanges) -> (Value, bool) {
     let changes =
-        observation.effects(&mut Ids::default(), None, vec![(1, changes)], PageState::Settled);
+        observation.effects(&mut Ids::default(), &[(1, changes)], None, PageState::Settled);
     (serde_json::to_value(&changes.effects).unwrap(), ace_core::effects::consumes(&changes))
 }
 
@@ -18,7 +19,7 @@ fn a_clock_is_no_effect_even_inside_a_name() {
     let seconds = page.text(button, "9");
     let mut watch = Watch::new(page.scene());
     page.write(seconds, "8");
-    let ticking = Noise { restless: &[seconds], touched: &[] };
+    let ticking = Noise { restless: &[seconds], ..Noise::default() };
     assert!(!watch.compare(&page.scene(), ticking).mutated);
     page.holding(0, "p", &[], "Sent");
     assert_eq!(watch.compare(&page.scene(), ticking).added, ["Sent"]);
@@ -31,7 +32,8 @@ fn a_restless_ancestor_does_not_hide_what_the_action_touched() {
     let note = page.holding(body, "p", &[], "Draft");
     let mut watch = Watch::new(page.scene());
     page.write(note + 1, "Saved");
-    let changes = watch.compare(&page.scene(), Noise { restless: &[body], touched: &[note] });
+    let changes = watch
+        .compare(&page.scene(), Noise { restless: &[body], touched: &[note], ..Noise::default() });
     assert_eq!(
         (changes.added, changes.removed),
         (vec!["Saved".to_owned()], vec!["Draft".to_owned()])
@@ -74,8 +76,7 @@ fn no_op_stands_alone_and_leaves_the_observation_open() {
     let mut observation =
         Observation::new(&ActionParams::new(7, Action::Click), "http://a/".into());
     observation.navigated("http://a/".into(), true);
-    let (effects, consumes) =
-        classified(&observation, FrameChanges { scrolled: true, ..FrameChanges::default() });
+    let (effects, consumes) = classified(&observation, FrameChanges::default());
     assert_eq!((&effects[0]["effect"], effects.get(1), consumes), (&json!("no_op"), None, false));
 
     observation.navigated("http://b/".into(), false);
@@ -89,28 +90,22 @@ fn no_op_stands_alone_and_leaves_the_observation_open() {
 }
 
 #[test]
-fn only_a_regular_and_recent_history_is_a_rhythm() {
-    let mut rhythms = Rhythms::default();
-    [0.0, 1.0, 2.0, 200.0].into_iter().for_each(|now| rhythms.record(1, now));
-    assert!(!rhythms.expects(1, 400.0), "one burst and one change");
-    rhythms.record(1, 400.0);
-    assert!(rhythms.expects(1, 600.0));
-    assert!(!rhythms.expects(1, 2_000.0) && !rhythms.expects(2, 600.0));
-}
+fn a_class_an_icon_and_a_caret_are_effects_and_a_hover_class_is_not() {
+    let with = |class, icon: &str| {
+        let mut page = Sketch::new();
+        let star = page.holding(0, "span", &[("class", class)], "Star");
+        page.holding(star, "i", &[], icon);
+        page
+    };
+    let plain = with("star dim", "\u{e001}");
+    let compare =
+        |after: &Sketch| Watch::new(plain.scene()).compare(&after.scene(), Noise::default());
+    assert!(compare(&with("star chosen", "\u{e001}")).restyled);
+    assert!(compare(&with("star dim", "\u{e002}")).restyled);
+    assert!(!compare(&with("dim is-hovered star", "\u{e001}")).restyled);
 
-#[test]
-fn endless_change_settles_but_a_pending_request_does_not() {
-    let changing = Progress { since_cause_ms: 500.0, ..Progress::default() };
-    assert!(!changing.is_settled());
-    assert!(Progress { since_change_ms: 50.0, ..changing }.is_settled());
-    assert!(Progress { since_cause_ms: 1_500.0, ..changing }.is_settled());
-    assert!(
-        !Progress {
-            since_cause_ms: 9_000.0,
-            since_change_ms: 9_000.0,
-            is_pending: true,
-            ..changing
-        }
-        .is_settled()
-    );
+    let mut selected = plain.clone();
+    selected.0.caret = Caret { is_present: true, is_range: true, ends: [2, 0, 2, 4] };
+    assert_eq!(compare(&selected).selection, Some(Selection::Range));
+    assert_eq!(compare(&plain).selection, None);
 }

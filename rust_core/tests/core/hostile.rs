@@ -1,5 +1,6 @@
 //! Scenes that no honest host would make, and pages built to hurt.
 
+use ace_core::action::aim::Role;
 use ace_core::effects::{Noise, Watch};
 use ace_core::limits;
 use ace_core::scene::{Clip, Flag, Port, Reach, Rect, Span};
@@ -98,11 +99,14 @@ fn any_scene_gives_a_tree_a_plan_and_a_comparison() {
         for action in [Action::Click, Action::Input, Action::Select, Action::Scroll, Action::Type] {
             let mut params = ActionParams::new(1, action);
             (params.text, params.value) = (Some("5".into()), Some("a".into()));
-            let (_, plan) = watch.plan(rng.u32(0..40), &params);
+            let plan = watch.plan(Role::Target, rng.u32(0..40), &params).plan;
             assert!(plan.err().is_none_or(|refusal| !refusal.reason.is_empty()), "seed {seed}");
         }
         assert!(!watch.compare(&before, Noise::default()).mutated, "seed {seed}");
-        watch.compare(&after, Noise { restless: &[rng.u32(0..40)], touched: &[rng.u32(0..40)] });
+        watch.compare(
+            &after,
+            Noise { restless: &[rng.u32(0..40)], touched: &[rng.u32(0..40)], ..Noise::default() },
+        );
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod actions;
 mod effects;
+mod engine;
 mod hostile;
 mod page;
 mod rasteriser;

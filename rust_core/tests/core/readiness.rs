@@ -1,16 +1,20 @@
-use ace_core::readiness::{Activity, Readiness};
+use ace_core::readiness::{Activity, is_at_rest};
 
-const AT_REST: Activity = Activity {
+pub const AT_REST: Activity = Activity {
     age_ms: 300.0,
     is_loaded: true,
     has_requests: false,
     has_short_timer: false,
     network_idle_ms: 150.0,
     structure_idle_ms: 150.0,
+    has_socket: false,
+    awaits_reply: false,
+    has_long_answer: false,
+    message_idle_ms: f64::MAX,
 };
 
 fn is_ready(frames: &[Activity]) -> bool {
-    Readiness::default().observe(1, 0, frames)
+    is_at_rest(frames, true)
 }
 
 #[test]
@@ -34,14 +38,4 @@ fn a_clock_delays_it_less_than_a_second_and_a_request_up_to_the_cap() {
     let waiting = Activity { has_requests: true, ..AT_REST };
     assert!(!is_ready(&[Activity { age_ms: 4_900.0, ..AT_REST }, waiting]));
     assert!(is_ready(&[Activity { age_ms: 5_000.0, ..waiting }, waiting]));
-}
-
-#[test]
-fn it_lasts_until_the_document_is_replaced_or_reopened() {
-    let busy = [Activity::default()];
-    let mut readiness = Readiness::default();
-    assert!(readiness.observe(1, 0, &[AT_REST]));
-    assert!(readiness.observe(1, 0, &busy));
-    assert!(!readiness.observe(1, 1, &busy));
-    assert!(!readiness.observe(2, 0, &busy));
 }

@@ -1,0 +1,321 @@
+//! `performDOMAction`: checks the action, aims it, and has the host perform it one op at a time.
+//!
+//! The action is a queue of tasks. Each is one question to the host, and its answer may put further
+//! tasks in front: another aim for a target that has moved, say.
+
+mod dialog;
+mod ending;
+mod keys;
+mod pointer;
+
+use std::collections::VecDeque;
+
+use pointer::{Aiming, Pointer};
+
+use super::follow::Follow;
+use super::shared::{Asker, Awaiting};
+use super::{Answer, CallId, Miss, Question, Reply, Request, Ticket};
+use crate::action::aim::Role;
+use crate::action::{Op, Outcome, Plan, Step, Verdict, files};
+use crate::effects::{Intent, Observation, Trail};
+use crate::page::{Address, refusal};
+use crate::wire::{Action, ActionParams, ActionResult, Refusal};
+
+/// Scroll handlers run, and lazy content comes, with the next frames.
+const AFTER_SCROLL_MS: f64 = 34.0;
+
+#[derive(Clone, Debug)]
+enum Task {
+    CheckFiles,
+    Watch,
+    Plan(Role),
+    Aim(Aiming),
+    /// Ends the preparations. From here on, what happens is the action's doing.
+    Begin,
+    /// Stands for the tasks of a step until its turn comes.
+    Step(Step),
+    Perform(Op),
+    /// Ends the action, once the tasks before it have tidied up.
+    Refuse(Refusal),
+}
+
+pub(super) struct Act {
+    call: CallId,
+    params: ActionParams,
+    started: f64,
+    target: Option<Address>,
+    goal: Option<Address>,
+    tasks: VecDeque<Task>,
+    /// The task whose question is open.
+    current: Option<Task>,
+    awaiting: Awaiting,
+    plan: Plan,
+    label: String,
+    pointer: Pointer,
+    keys: keys::Keys,
+    has_scrolled: bool,
+    has_planned_again: bool,
+    /// Something that the action is about has reached the page, or may have; not just the hover or
+    /// the focus before it.
+    has_delivered: bool,
+    /// The current op is known to have reached its target.
+    has_arrived: bool,
+    is_synthetic: bool,
+    outcome: Option<Result<(), Refusal>>,
+    follow: Follow,
+}
+
+impl Act {
+    pub fn new(asker: &mut Asker, call: CallId, params: ActionParams) -> Self {
+        asker.log(|| format!("{:?} on {}", params.action, params.id));
+        let is_drag = params.action == Action::Drag;
+        let mut act = Self {
+            call,
+            started: asker.now,
+            target: asker.ids.address(params.id),
+            goal: params.to_id.filter(|_| is_drag).and_then(|id| asker.ids.address(id)),
+            tasks: [Task::Watch, Task::Plan(Role::Target)].into(),
+            current: None,
+            awaiting: Awaiting::NOTHING,
+            plan: Plan::default(),
+            label: String::new(),
+            pointer: Pointer::default(),
+            keys: keys::Keys::default(),
+            has_scrolled: false,
+            has_planned_again: false,
+            has_delivered: false,
+            has_arrived: false,
+            is_synthetic: false,
+            outcome: None,
+            follow: Follow::new(Observation::new(&params, asker.standing.url.clone())),
+            params,
+        };
+        if asker.standing.has_crashed {
+            act.missed(asker, Miss::Crashed);
+        } else if asker.dialog.is_some() {
+            act.on_dialog(asker);
+        } else if act.target.is_none()
+            || is_drag && act.params.to_id.is_some() && act.goal.is_none()
+        {
+            act.refuse(refusal::stale());
+        } else if act.params.action == Action::Upload && files::paths(&act.params).is_ok() {
+            // Paths that break the rules are refused by the plan.
+            act.tasks.push_front(Task::CheckFiles);
+        }
+        act
+    }
+
+    pub fn awaits(&self, ticket: Ticket) -> bool {
+        self.awaiting == Awaiting::Answer(ticket)
+    }
+
+    pub fn wake_at(&self) -> Option<f64> {
+        self.awaiting.wake_at()
+    }
+
+    pub fn follow(&mut self) -> &mut Follow {
+        &mut self.follow
+    }
+
+    pub fn delivered(&mut self, ticket: Ticket, is_certain: bool) {
+        if self.awaits(ticket) {
+            self.has_arrived |= is_certain;
+            self.has_delivered |=
+                matches!(&self.current, Some(Task::Perform(op)) if !self.is_lead_up(op));
+        }
+    }
+
+    /// Returns false once it has an outcome.
+    pub fn advance(&mut self, asker: &mut Asker) -> bool {
+        while self.outcome.is_none() && self.awaiting.is_over(asker.now) {
+            match self.tasks.pop_front() {
+                Some(task) => self.start(asker, task),
+                None => self.outcome = Some(Ok(())),
+            }
+        }
+        self.outcome.is_none()
+    }
+
+    /// Replies, and hands the action over to be followed.
+    pub fn finish(mut self, asker: &mut Asker) -> Follow {
+        let outcome = self.outcome.unwrap_or(Ok(()));
+        asker.log(|| {
+            format!("action ended: {:?}", outcome.as_ref().map_err(|refusal| refusal.code))
+        });
+        if let Err(refusal) = &outcome {
+            self.follow.observation.failed(refusal.clone());
+        }
+        let session = asker.session;
+        match (&mut self.follow.trail, asker.watch()) {
+            (Some(trail), watch) => {
+                trail.rest(asker.now, outcome.is_ok());
+                asker.requests.extend(watch.map(|watch| Request::Rest { session, watch }));
+            }
+            (None, _) if asker.dialog.is_none() => asker.unwatch(),
+            (None, _) => {}
+        }
+        let mut result = ActionResult::new(outcome, self.label);
+        result.synthetic = self.is_synthetic;
+        asker.reply(self.call, Reply::Action(result));
+        self.follow
+    }
+
+    fn start(&mut self, asker: &mut Asker, task: Task) {
+        let watch = asker.watch().unwrap_or_default();
+        let question = match (&task, self.address_for(&task)) {
+            (Task::Begin, _) => return self.begin(asker),
+            (Task::Step(step), _) => return self.expand(step.clone()),
+            (Task::Refuse(refusal), _) => return self.refuse(refusal.clone()),
+            (Task::Watch, _) => None,
+            (Task::CheckFiles, _) => {
+                Some(Question::CheckFiles(self.params.files.clone().unwrap_or_default()))
+            }
+            (_, None) => return self.refuse(refusal::stale()),
+            (&Task::Plan(role), Some(node)) => {
+                let params = match role {
+                    Role::Target => self.params.clone(),
+                    Role::Goal => ActionParams::new(0, Action::Mousemove),
+                };
+                Some(Question::Plan { watch, node, role, params })
+            }
+            (Task::Aim(aiming), Some(Address { document, .. })) => Some(Question::Aim {
+                watch,
+                document,
+                role: aiming.role,
+                placement: aiming.placement,
+            }),
+            (Task::Perform(op), Some(Address { document, .. })) => Some(Question::Perform {
+                watch,
+                document,
+                op: op.clone(),
+                spot: self.pointer.spot_for(op),
+                is_lead_up: self.is_lead_up(op),
+            }),
+        };
+        self.awaiting = Awaiting::Answer(match question {
+            Some(question) => asker.ask(question),
+            None => asker.ask_to_watch(),
+        });
+        (self.current, self.has_arrived) = (Some(task), false);
+    }
+
+    fn address_for(&self, task: &Task) -> Option<Address> {
+        match task {
+            Task::Plan(Role::Goal) | Task::Aim(Aiming { role: Role::Goal, .. }) => self.goal,
+            _ => self.target,
+        }
+    }
+
+    fn is_lead_up(&self, op: &Op) -> bool {
+        match op {
+            Op::Hover => self.params.action != Action::Mousemove,
+            Op::Focus => self.params.action != Action::Focus,
+            Op::Show | Op::CaretToEnd => true,
+            _ => false,
+        }
+    }
+
+    pub fn answered(&mut self, asker: &mut Asker, answer: Result<Answer, Miss>) {
+        self.awaiting = Awaiting::NOTHING;
+        let answer = match answer {
+            Ok(answer) => answer,
+            Err(miss) => return self.missed(asker, miss),
+        };
+        match (self.current.take(), answer) {
+            (Some(Task::Watch), Answer::Watching) | (_, Answer::Files(Ok(()))) => {}
+            (_, Answer::Files(Err(refusal))) => self.refuse(refusal),
+            (Some(Task::Plan(role)), Answer::Planned(verdict)) => self.planned(role, verdict),
+            (Some(Task::Aim(aiming)), Answer::Aimed(spot)) => {
+                asker.log(|| format!("{aiming:?}: {:?}", spot.as_ref().ok()));
+                self.aimed(aiming, spot);
+            }
+            (Some(Task::Perform(op)), Answer::Performed(outcome)) => {
+                asker.log(|| format!("{}: {outcome:?}", op.name()));
+                self.performed(op, outcome);
+            }
+            _ => self.missed(asker, Miss::Failed("the answer does not fit the question".into())),
+        }
+    }
+
+    fn planned(&mut self, role: Role, Verdict { label, plan }: Verdict) {
+        if role == Role::Target {
+            self.label = label;
+        }
+        match (role, plan) {
+            (_, Err(refusal)) => self.refuse(refusal),
+            (Role::Goal, Ok(_)) => {}
+            (Role::Target, Ok(plan)) => {
+                match plan.steps.first() {
+                    Some(Step::Hover) => self.prepare_pointer(),
+                    Some(Step::Focus { .. }) if !self.has_planned_again => {
+                        self.then([Task::Perform(Op::Show)])
+                    }
+                    _ => {}
+                }
+                self.plan = plan;
+                self.tasks.push_back(Task::Begin);
+            }
+        }
+    }
+
+    fn begin(&mut self, asker: &mut Asker) {
+        // What only the scrolling brings about is not the action's effect, and may spoil its plan.
+        if self.has_scrolled && !std::mem::replace(&mut self.has_planned_again, true) {
+            self.awaiting = Awaiting::Time(asker.now + AFTER_SCROLL_MS);
+            return self.then([Task::Watch, Task::Plan(Role::Target)]);
+        }
+        self.take_over(asker);
+        self.tasks.extend(std::mem::take(&mut self.plan.steps).into_iter().map(Task::Step));
+    }
+
+    fn take_over(&mut self, asker: &mut Asker) {
+        asker.actor = Some(asker.session);
+        let intent = Intent::of(self.params.action, self.plan.is_field, self.plan.is_heard);
+        self.follow = Follow::new(Observation::new(&self.params, asker.standing.url.clone()));
+        self.follow.trail = Some(Trail::new(asker.now, intent, asker.insight));
+        self.follow.document = self.target.map(|target| target.document);
+    }
+
+    fn expand(&mut self, step: Step) {
+        match step {
+            Step::Hover => self.then([Task::Perform(Op::Hover)]),
+            Step::Click { is_secondary, count } => {
+                self.then([Task::Perform(Op::Press { is_secondary, count })])
+            }
+            Step::Drag if self.goal.is_some() => self.then([Task::Perform(Op::Grab)]),
+            Step::Focus { strict } => self.focus(strict),
+            // A renderer made the plan, and may not start a drag or name files that the client did not.
+            Step::Do(Op::SetFiles(_)) if self.params.action == Action::Upload => {
+                self.then([Task::Perform(Op::SetFiles(
+                    self.params.files.clone().unwrap_or_default(),
+                ))]);
+            }
+            Step::Do(op) if !op.uses_pointer() && !matches!(op, Op::SetFiles(_)) => {
+                self.then([Task::Perform(op)])
+            }
+            _ => self.refuse(refusal::stale()),
+        }
+    }
+
+    fn performed(&mut self, op: Op, outcome: Outcome) {
+        let has_reached = !matches!(
+            outcome,
+            Outcome::Stopped | Outcome::FocusLeft(_) | Outcome::Gone | Outcome::Cancelled
+        );
+        self.has_delivered |= has_reached && !self.is_lead_up(&op);
+        self.is_synthetic |= outcome == Outcome::Synthetic;
+        self.has_scrolled |= outcome == Outcome::Scrolled;
+        match outcome {
+            Outcome::Unseen => self.refuse(refusal::unseen()),
+            _ if op.uses_pointer() => self.pointed(op, outcome),
+            Outcome::Gone | Outcome::Stopped => self.refuse(refusal::stale()),
+            Outcome::Cancelled => self.outcome = Some(Err(refusal::cancelled())),
+            _ => self.keyed(op, outcome),
+        }
+    }
+
+    /// Puts tasks in front of those that are left.
+    fn then(&mut self, tasks: impl IntoIterator<Item = Task, IntoIter: DoubleEndedIterator>) {
+        tasks.into_iter().rev().for_each(|task| self.tasks.push_front(task));
+    }
+}

@@ -1,0 +1,183 @@
+//! Aiming, clicking and dragging, at a target that may move at any moment.
+
+use super::{Act, Task};
+use crate::action::aim::{Placement, Role, Spot};
+use crate::action::{AfterPress, Op, Outcome};
+use crate::page::refusal;
+use crate::scene::Point;
+use crate::wire::Refusal;
+
+/// Tries at getting the pointer onto a node that moves, or that hovering covers.
+const MOST_TRIES: u32 = 5;
+/// Past the distance at which Blink, and common libraries, take a press for a drag.
+const DRAG_START: f32 = 12.0;
+/// Sortable lists follow the pointer, and need to see it on the way.
+const MOVES_TO_GOAL: u8 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Purpose {
+    /// The action is refused without a spot.
+    Needed,
+    /// For the goal of a drag that has been found before, and is out of view now or not.
+    Reserve,
+    /// For the release of a click whose target has moved since the press.
+    Release { is_secondary: bool, count: u8 },
+    /// For the end of a drag.
+    Drop,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Aiming {
+    pub role: Role,
+    pub placement: Placement,
+    purpose: Purpose,
+}
+
+fn aim(role: Role, purpose: Purpose) -> Task {
+    Task::Aim(Aiming { role, placement: Placement::Stay, purpose })
+}
+
+#[derive(Default)]
+pub(super) struct Pointer {
+    /// A press has reached the target, and its handlers have returned.
+    pub has_pressed: bool,
+    pub last_op: Option<Op>,
+    spot: Spot,
+    /// Where the goal was before the drag began. What is dragged may come to cover it.
+    goal: Option<Spot>,
+    /// What was in the way at the first look that found anything there.
+    cover: Option<Refusal>,
+    tries: u32,
+}
+
+impl Pointer {
+    pub fn spot_for(&mut self, op: &Op) -> Spot {
+        self.last_op = op.uses_pointer().then(|| op.clone());
+        match (op, self.goal) {
+            (&Op::Carry { to }, _) => Spot { in_page: to, ..self.spot },
+            (Op::Drop, Some(goal)) => goal,
+            _ => self.spot,
+        }
+    }
+}
+
+impl Act {
+    /// A drag's goal is checked before its source is pressed, so that a refusal presses nothing.
+    pub(super) fn prepare_pointer(&mut self) {
+        self.then([aim(Role::Target, Purpose::Needed)]);
+        if self.goal.is_some() {
+            let purpose = if self.has_planned_again { Purpose::Reserve } else { Purpose::Needed };
+            self.then([Task::Plan(Role::Goal), aim(Role::Goal, purpose)]);
+        }
+    }
+
+    pub(super) fn aimed(&mut self, aiming: Aiming, found: Result<Spot, Refusal>) {
+        let Aiming { role, placement, purpose } = aiming;
+        if placement != Placement::Stay {
+            (self.has_scrolled, self.pointer.goal) = (true, None);
+        }
+        let reserve = self.pointer.goal.filter(|_| purpose == Purpose::Drop);
+        let refusal = match found.or_else(|refusal| reserve.ok_or(refusal)) {
+            Ok(spot) => return self.found(role, purpose, spot),
+            Err(refusal) => refusal,
+        };
+        let is_stale = refusal.code == refusal::stale().code;
+        let says_nothing = |cover: &Refusal| *cover == crate::action::aim::obscured("");
+        let refusal = match self.pointer.cover.take() {
+            Some(cover) if !is_stale && says_nothing(&refusal) => cover,
+            _ => refusal,
+        };
+        match (purpose, placement.next().filter(|_| !is_stale)) {
+            (Purpose::Reserve, _) => {}
+            (_, Some(placement)) => {
+                self.pointer.cover = Some(refusal);
+                self.then([Task::Aim(Aiming { placement, ..aiming })]);
+            }
+            (Purpose::Needed, None) => self.refuse(refusal),
+            (Purpose::Release { is_secondary, .. }, None) => self.let_go(is_secondary),
+            (Purpose::Drop, None) => self.then([Task::Perform(Op::Abandon), Task::Refuse(refusal)]),
+        }
+    }
+
+    fn found(&mut self, role: Role, purpose: Purpose, spot: Spot) {
+        self.pointer.cover = None;
+        match role {
+            Role::Target => self.pointer.spot = spot,
+            Role::Goal => self.pointer.goal = Some(spot),
+        }
+        match purpose {
+            Purpose::Needed | Purpose::Reserve => {}
+            Purpose::Release { is_secondary, count } => {
+                self.then([Task::Perform(Op::Release { is_secondary, count, is_guarded: true })]);
+            }
+            Purpose::Drop => {
+                let (from, to) = (self.pointer.spot.in_page, spot.in_page);
+                // Entering a drop zone is one event, and being over it another, so the last move is made twice.
+                let moves = (1..=MOVES_TO_GOAL).chain([MOVES_TO_GOAL]).map(|step| {
+                    let along = |from: f32, to: f32| {
+                        from + (to - from) * f32::from(step) / f32::from(MOVES_TO_GOAL)
+                    };
+                    Op::Carry { to: Point { x: along(from.x, to.x), y: along(from.y, to.y) } }
+                });
+                self.then(moves.chain([Op::Drop]).map(Task::Perform));
+            }
+        }
+    }
+
+    pub(super) fn pointed(&mut self, op: Op, outcome: Outcome) {
+        match (op, outcome) {
+            (
+                Op::Release { is_secondary, is_guarded: true, .. },
+                Outcome::Stopped | Outcome::Gone,
+            ) => self.let_go(is_secondary),
+            (Op::Release { .. } | Op::Carry { .. } | Op::Drop | Op::Abandon, _) => {}
+            (_, Outcome::Gone) => self.refuse(refusal::stale()),
+            (op, Outcome::Stopped) => self.try_again(op),
+            (Op::Press { is_secondary, count }, Outcome::Pressed(after)) => {
+                self.pressed(is_secondary, count, after)
+            }
+            (Op::Press { .. }, _) => self.refuse(refusal::unseen()),
+            (Op::Grab, _) => {
+                let Point { x, y } = self.pointer.spot.in_page;
+                let aside = if x > DRAG_START { -DRAG_START } else { DRAG_START };
+                let carry =
+                    |share: f32| Task::Perform(Op::Carry { to: Point { x: x + aside * share, y } });
+                self.then([carry(0.5), carry(1.0), aim(Role::Goal, Purpose::Drop)]);
+            }
+            _ => {}
+        }
+    }
+
+    /// The event would have reached another node, and the page has not seen it.
+    fn try_again(&mut self, op: Op) {
+        self.pointer.tries += 1;
+        if self.pointer.tries >= MOST_TRIES {
+            return self.refuse(refusal::elusive());
+        }
+        let hover = (op != Op::Hover).then_some(Op::Hover);
+        self.then(hover.into_iter().chain([op]).map(Task::Perform));
+        self.then([aim(Role::Target, Purpose::Needed)]);
+    }
+
+    fn pressed(&mut self, is_secondary: bool, count: u8, after: AfterPress) {
+        self.pointer.has_pressed = true;
+        let release = |is_guarded| Task::Perform(Op::Release { is_secondary, count, is_guarded });
+        match after {
+            AfterPress { is_under_pointer: true, .. } => self.then([release(true)]),
+            // A secondary click has had its effect by now.
+            _ if is_secondary => self.then([release(false)]),
+            AfterPress { is_gone: true, went_on_blur: true, .. } => self.let_go(is_secondary),
+            AfterPress { is_gone: false, has_moved: true, .. } => {
+                self.then([aim(Role::Target, Purpose::Release { is_secondary, count })]);
+            }
+            // The page has answered the press, as a menu does that opens over its button.
+            _ => self.then([release(false)]),
+        }
+    }
+
+    /// Ends a press that can no longer become a click on its target.
+    fn let_go(&mut self, is_secondary: bool) {
+        let release = Op::Release { is_secondary, count: 0, is_guarded: false };
+        self.then([Task::Perform(release), Task::Refuse(refusal::swallowed())]);
+    }
+}

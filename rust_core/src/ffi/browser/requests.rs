@@ -1,0 +1,109 @@
+//! The engine's requests as plain structs, since cxx has no enums with fields.
+
+use super::bridge::{self, DragPart, Judged, RequestKind};
+use crate::action::Op;
+use crate::action::aim::Role;
+use crate::engine::{Question, Reply, Request};
+use crate::ffi::{cbor, encode};
+
+fn of(kind: RequestKind) -> bridge::Request {
+    bridge::Request {
+        kind,
+        session: 0,
+        ticket: 0,
+        watch: 0,
+        document: 0,
+        key: 0,
+        text: String::new(),
+        flag: false,
+        include_debug_info: false,
+        include_links: false,
+        is_goal: false,
+        is_lead_up: false,
+        placement: 0,
+        drag: DragPart::None,
+        in_frame: Default::default(),
+        in_page: Default::default(),
+        files: Vec::new(),
+        judged: Vec::new(),
+        cbor: Vec::new(),
+        at_ms: 0.0,
+    }
+}
+
+pub fn flatten(request: Request) -> bridge::Request {
+    use bridge::Request as Flat;
+    match request {
+        Request::Ask { ticket, session, question } => Flat { ticket, session, ..ask(question) },
+        Request::Rest { session, watch } => Flat { session, watch, ..of(RequestKind::Rest) },
+        Request::Unwatch { session, watch } => Flat { session, watch, ..of(RequestKind::Unwatch) },
+        Request::CloseDialog { session, accept, input } => {
+            Flat { session, flag: accept, text: input, ..of(RequestKind::CloseDialog) }
+        }
+        Request::Reply { session, call, reply } => {
+            let flat = Flat { session, ticket: call, ..of(RequestKind::Reply) };
+            match reply {
+                Reply::Invalid(text) => Flat { text, flag: true, ..flat },
+                Reply::Failed(text) => Flat { text, ..flat },
+                result => Flat { cbor: cbor::encode(&result).unwrap_or_default(), ..flat },
+            }
+        }
+        Request::Wake { at_ms } => Flat { at_ms, ..of(RequestKind::Wake) },
+        Request::Log(text) => Flat { text, ..of(RequestKind::Log) },
+    }
+}
+
+fn ask(question: Question) -> bridge::Request {
+    use bridge::Request as Flat;
+    match question {
+        Question::Look { read, .. } => Flat {
+            flag: read.is_some(),
+            include_debug_info: read.as_ref().is_some_and(|read| read.include_debug_info),
+            include_links: read.is_some_and(|read| read.include_links),
+            ..of(RequestKind::Look)
+        },
+        Question::CheckFiles(files) => Flat { files, ..of(RequestKind::CheckFiles) },
+        Question::Watch(watch) => Flat { watch, ..of(RequestKind::Watch) },
+        Question::Plan { watch, node, role, params } => Flat {
+            watch,
+            document: node.document,
+            key: node.key,
+            is_goal: role == Role::Goal,
+            text: encode(&params),
+            ..of(RequestKind::Plan)
+        },
+        Question::Aim { watch, document, role, placement } => Flat {
+            watch,
+            document,
+            is_goal: role == Role::Goal,
+            placement: placement as u8,
+            ..of(RequestKind::Aim)
+        },
+        Question::Perform { watch, document, op, spot, is_lead_up } => Flat {
+            watch,
+            document,
+            is_lead_up,
+            in_frame: spot.in_frame,
+            in_page: spot.in_page,
+            text: encode(&op),
+            drag: match op {
+                Op::Grab => DragPart::Grab,
+                Op::Carry { .. } => DragPart::Carry,
+                Op::Drop => DragPart::Drop,
+                Op::Abandon => DragPart::Abandon,
+                _ => DragPart::None,
+            },
+            files: if let Op::SetFiles(files) = op { files } else { Vec::new() },
+            ..of(RequestKind::Perform)
+        },
+        Question::Poll { watch, capture } => Flat { watch, flag: capture, ..of(RequestKind::Poll) },
+        Question::Compare { watch, judgements } => {
+            let judged = |(document, judgement)| Judged { document, judgement: encode(&judgement) };
+            Flat {
+                watch,
+                judged: judgements.into_iter().map(judged).collect(),
+                ..of(RequestKind::Compare)
+            }
+        }
+    }
+}
