@@ -17,6 +17,7 @@ module.exports = [
     files: ['bridge/src/agent/*.js'],
     rules: {
       'no-undef': 'off',
+      'no-unassigned-vars': 'off',
       'no-redeclare': ['error', {builtinGlobals: false}],
       'no-unused-vars': ['error', {vars: 'local'}],
       'prefer-const': 'off',

@@ -13,14 +13,15 @@
 //! ```
 
 mod agent;
-mod commands;
 mod gather;
 mod host;
 mod proxy;
+mod questions;
+mod session;
 mod tab;
 mod tabs;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 pub use host::{Error, Host, HostKind};
@@ -32,4 +33,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 fn ms_since(instant: Instant) -> f64 {
     instant.elapsed().as_secs_f64() * 1000.0
+}
+
+/// The clock of all times that the core gets from the bridge.
+fn now_ms() -> f64 {
+    static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+    ms_since(*EPOCH)
 }

@@ -49,7 +49,7 @@ impl Tabs {
             releasers: Arc::default(),
             this: this.clone(),
         });
-        browser.send("Target.setAutoAttach", auto_attach("page")).await?;
+        browser.send("Target.setAutoAttach", auto_attach(Some("page"))).await?;
         Ok((
             tabs.clone(),
             poll_fn(move |context| {
@@ -128,6 +128,19 @@ impl Tabs {
                 let target_id = info["targetId"].as_str().unwrap_or_default();
                 let session = self.browser.with_id(session_id);
                 let tab = match holder {
+                    Some(tab) if info["type"] != "iframe" => {
+                        let is_kept = info["type"] == "worker";
+                        if is_kept {
+                            tab.add_worker(&session);
+                            routes
+                                .by_session
+                                .insert(session_id.to_owned(), (target_id.to_owned(), tab));
+                        }
+                        return release_helper(
+                            session,
+                            (!is_kept).then(|| self.browser.with_id(from)),
+                        );
+                    }
                     Some(tab) => {
                         tab.add_frame_target(session, target_id, self.browser.with_id(from));
                         tab
@@ -152,7 +165,7 @@ impl Tabs {
                     routes.by_session.retain(|_, (_, other)| !Arc::ptr_eq(other, &tab));
                     tab.close();
                 }
-                Some((_, tab)) => tab.remove_frame_target(session_id),
+                Some((_, tab)) => tab.remove_target(session_id),
                 None => {}
             },
             (_, Some(tab)) => tab.apply(event),
@@ -161,7 +174,24 @@ impl Tabs {
     }
 }
 
-/// A new target waits until the bridge has set it up.
-pub(crate) fn auto_attach(kind: &str) -> serde_json::Value {
-    json!({"autoAttach": true, "flatten": true, "waitForDebuggerOnStart": true, "filter": [{"type": kind}]})
+/// Lets a worker or a worklet run. With its `holder`, the bridge then leaves it: a service worker, say,
+/// would not be stopped when idle while a session is on it.
+fn release_helper(session: Session, holder: Option<Session>) {
+    let released = session.send("Runtime.runIfWaitingForDebugger", json!({}));
+    if let Some(holder) = holder {
+        tokio::spawn(async move {
+            _ = released.await;
+            _ = holder.send("Target.detachFromTarget", json!({"sessionId": session.id()})).await;
+        });
+    }
+}
+
+/// A new target waits until the bridge has set it up. Within a tab there is no filter by `kind`: a
+/// renderer would hold its workers all the same, and nothing could release them.
+pub(crate) fn auto_attach(kind: Option<&str>) -> serde_json::Value {
+    let mut params = json!({"autoAttach": true, "flatten": true, "waitForDebuggerOnStart": true});
+    if let Some(kind) = kind {
+        params["filter"] = json!([{"type": kind}]);
+    }
+    params
 }

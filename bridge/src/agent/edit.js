@@ -1,128 +1,142 @@
-// Focus, selection and the values of fields. All events come from the browser's own input, except
-// where a function reports otherwise.
+// The focus, the selection and the text of fields.
 
-const PICK_EVENTS = ['keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'change'];
+// The variants of the core's `Outcome`.
+/**
+ * @typedef {'done' | 'synthetic' | 'scrolled' | 'stopped' | 'diverted' | 'cancelled' | 'gone' | 'unseen'
+ *   | { pressed: object } | { focused: 'target' | 'nearby' | 'elsewhere' } | { focusLeft: object }} Outcome
+ */
 
-let focusedBefore;
-let latestEdit;
-// A value being chosen by keys that the page does not see.
-let pick;
+/** @type {Element | null} */
+let focusedBefore = null;
+// What had the focus once the action had placed it.
+/** @type {Element | null} */
+let holder = null;
+
+/** @type {(node: unknown) => node is HTMLInputElement | HTMLTextAreaElement} */
+const isTextControl = (node) => node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement;
+/** @type {(node: unknown) => boolean} */
+const isEditor = (node) => node instanceof HTMLElement && read(node, 'isContentEditable');
+/** @type {(field: Node) => string} */
+const contentOf = (field) => (isTextControl(field) ? field.value : read(field, 'textContent') ?? '');
 
 // The focus may rest on an inner part, such as a shadow root's field or an editor's host.
-function holdsFocus(element) {
-  for (let above = focusedElement(); above; above = flatParent(above)) {
-    if (above === element) return true;
+/** @type {(node: Node) => boolean} */
+function holdsFocus(node) {
+  for (let above = /** @type {Node | null} */ (focusedElement()); above; above = flatParent(above)) {
+    if (above === node) return true;
   }
   return false;
 }
 
-// Tells whether the node itself has the focus afterwards.
-function focus(node) {
-  adoptRootsAround(node);
+// Whether a key now would go where the action means it to.
+/** @type {(target?: Node) => boolean} */
+const keepsFocus = (target) => focusedElement() === holder || Boolean(target && holdsFocus(target));
+
+/** @returns {Outcome} */
+function focusLeft() {
+  const now = focusedElement();
+  const sharesName = (/** @type {string} */ name) => {
+    const [old, current] = [holder, now].map((element) => element && invoke(element, 'getAttribute', name));
+    return Boolean(old) && old === current;
+  };
+  const hasTwin = Boolean(holder && !isInDocument(holder) && ['id', 'name'].some(sharesName));
+  if (!isTextControl(holder)) return { focusLeft: { hasTwin } };
+  const { value, maxLength, offsetWidth } = holder;
+  return { focusLeft: { length: value.length, maxLength: maxLength < 0 ? null : maxLength, width: offsetWidth, hasTwin } };
+}
+
+// Focuses an element if it can be. The page's handlers may pass the focus on, or back.
+/** @type {(element: HTMLElement) => boolean} */
+function tryFocus(element) {
+  if (focusedElement() === element) return true;
+  const before = latestFocus;
+  invoke(element, 'focus');
+  return latestFocus !== before || focusedElement() !== focusedBefore;
+}
+
+/** @type {Event | undefined} */
+let latestFocus;
+/** @type {(event: Event) => void} */
+function noteFocus(event) {
+  if (event.isTrusted && event.target !== window) latestFocus = event;
+}
+
+/** @type {(node: Node) => Outcome} */
+function placeFocus(node) {
   focusedBefore = focusedElement();
-  const isPage = (element) => element === document.documentElement || element === document.body && !element.isContentEditable;
-  for (let element = node; element && element !== document && !isPage(element); element = flatParent(element)) {
-    if (!(element instanceof Element) || !read(element, 'focus')) continue;
-    invoke(element, 'focus');
-    const now = focusedElement();
-    if (now !== focusedBefore || now === element) {
-      if (!document.hasFocus()) window.focus();
-      return now === node || element === node && holdsFocus(node);
-    }
+  const isPage = (/** @type {Node} */ above) => above === document || above === document.documentElement || above === document.body && !isEditor(above);
+  /** @type {Node | null} */
+  let chosen = null;
+  for (let above = /** @type {Node | null} */ (node); above && !chosen; above = flatParent(above)) {
+    if (!isPage(above) && 'focus' in above && tryFocus(/** @type {HTMLElement} */ (above))) chosen = above;
+    // A key for a dialog or for the page goes to what is focused in it.
+    else if (above === node && holdsFocus(node)) chosen = focusedBefore;
   }
-  focusedBefore?.blur?.();
-  window.focus();
-  return false;
+  if (!chosen && focusedBefore && 'blur' in focusedBefore) invoke(/** @type {HTMLElement} */ (focusedBefore), 'blur');
+  const now = focusedElement();
+  const isOnTarget = holdsFocus(node);
+  if (!isOnTarget && now !== (chosen ?? document.body ?? null)) return { focused: 'elsewhere' };
+  if (!document.hasFocus() || !chosen) window.focus();
+  holder = focusedElement();
+  return { focused: isOnTarget ? 'target' : 'nearby' };
 }
 
-const isTextControl = (node) => node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement;
-const contentOf = (field) => (isTextControl(field) ? field.value : field.textContent);
-
-// Tells whether it is an editor, whose script learns of a new selection only in a later task.
+// Tells whether it is an editor.
+/** @type {(field: Node) => boolean} */
 function selectAll(field) {
+  // Selecting in a field would take the focus back unseen.
+  if (!holdsFocus(field)) return false;
   if (isTextControl(field)) field.select();
-  else getSelection().selectAllChildren(field);
-  latestEdit = { content: contentOf(field) };
+  else getSelection()?.selectAllChildren(field);
   return !isTextControl(field);
 }
 
-// An editor cancels every edit and then makes it itself, so the content decides.
-function wasCancelled(text, field) {
-  const { event, content } = latestEdit;
-  latestEdit = undefined;
-  return Boolean(event?.defaultPrevented) && contentOf(field) === content && content !== text;
-}
-
-function caretToEnd(field) {
-  if (field !== focusedBefore && (isTextControl(field) || field.isContentEditable)) {
-    getSelection().modify('move', 'forward', 'documentboundary');
-  }
-}
-
-function commit(field) {
-  if (!holdsFocus(field)) return;
-  field.blur();
-  if (focusedElement() === document.body) field.focus({ preventScroll: true });
-}
-
-// Script can set a value, but only a key makes the browser fire trusted `input` and `change`. So the
-// control is put where a key will change it, and is given the wanted value as the event sets out.
-// Gives the keys to press, or null if the control has that value already.
-function beginPick(wanted, control) {
-  if (control instanceof HTMLSelectElement) {
-    const chosen = new Set(wanted);
-    const apply = () => {
-      control.selectedIndex = wanted[0] ?? -1;
-      if (control.multiple) [...control.options].forEach((option, index) => (option.selected = chosen.has(index)));
-    };
-    control.selectedIndex = -1;
-    return startPick(control, ['Home'], apply, apply);
-  }
-  const before = control.value;
-  control.value = wanted;
-  const value = control.value;
-  const apply = () => (control.value = value);
-  if (value === before) return null;
-  if (control.type === 'range') {
-    control.value = control.min || '0';
-    return startPick(control, ['End'], apply, apply);
-  }
-  if (control.type === 'color' || control.type === 'file') return startPick(control, [], apply);
-  // Setting a date during its `input` event would cancel its `change`, so the keys must arrive at it.
-  const check = () => control.value === value;
-  if (value) return startPick(control, ['ArrowUp', 'ArrowDown'], apply, check);
-  control.value = before;
-  return startPick(control, ['Backspace'], apply, check);
-}
-
-function startPick(control, keys, apply, arrive) {
-  const usable = holdsFocus(control) ? keys : [];
-  pick = { control, keysLeft: usable.length, apply, arrive, fired: new Set() };
-  return usable;
-}
-
-function steerPick(event) {
-  if (!event.isTrusted) return;
-  if (latestEdit && event.type === 'beforeinput') latestEdit.event = event;
-  if (!pick) return;
-  if (event.type === 'keydown') pick.keysLeft--;
-  const isShown = pick.keysLeft === 0 &&
-    (event.type === 'input' ? pick.arrive?.() !== false : event.type === 'change' && pick.fired.has('input'));
-  if (isShown) pick.fired.add(event.type);
-  else event.stopImmediatePropagation();
-}
-
-// Tells whether the events had to be synthetic.
-function endPick() {
-  const { control, apply, fired } = pick;
-  pick = undefined;
-  if (fired.has('input')) {
-    // A date cleared by one key still shows its other parts.
-    if (control.validity.badInput) apply();
+// Typed text is laid out after each line. This writes it as one piece, and tells whether that worked.
+/** @type {(field: Node, text: string) => boolean} */
+function writeAtOnce(field, text) {
+  const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+  const lineOf = (/** @type {string} */ line) => `<div>${line.replace(/^ | $| (?= )/g, '&nbsp;') || '<br>'}</div>`;
+  try {
+    return document.execCommand('insertHTML', false, isTextControl(field) ? escaped : escaped.split('\n').map(lineOf).join(''));
+  } catch {
+    // The page requires Trusted Types.
     return false;
   }
-  apply();
-  control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  control.dispatchEvent(new Event('change', { bubbles: true }));
-  return true;
+}
+
+/** @type {(field: Node) => Outcome} */
+function caretToEnd(field) {
+  if (field !== focusedBefore && holdsFocus(field) && (isTextControl(field) || isEditor(field))) {
+    getSelection()?.modify('move', 'forward', 'documentboundary');
+  }
+  return 'done';
+}
+
+/** @type {(field: Node) => Outcome} */
+function commit(field) {
+  if (field instanceof HTMLElement && holdsFocus(field)) {
+    field.blur();
+    // An editor saves when it loses the focus, and a field keeps it.
+    if (!isEditor(field) && focusedElement() === document.body) field.focus({ preventScroll: true });
+  }
+  return 'done';
+}
+
+/** @type {WeakMap<Node, number>} */
+const caretNodes = new WeakMap();
+let lastCaretNode = 0;
+
+// The fields of the core's `Caret`.
+function caret() {
+  const numberOf = (/** @type {Node} */ node) => caretNodes.get(node) ?? (caretNodes.set(node, ++lastCaretNode), lastCaretNode);
+  const [focused, selection] = [focusedElement(), getSelection()];
+  const hasCaret = focused instanceof HTMLTextAreaElement || focused instanceof HTMLInputElement && (focused.selectionStart !== null || ['email', 'number'].includes(focused.type));
+  if (hasCaret) {
+    // An email or a number field does not tell where its caret is.
+    const [start, end] = [focused.selectionStart ?? 0, focused.selectionEnd ?? String(selection).length];
+    return { is_present: true, is_range: start !== end, ends: [numberOf(focused), start, numberOf(focused), end] };
+  }
+  const { anchorNode, anchorOffset = 0, focusNode, focusOffset = 0, isCollapsed } = selection ?? {};
+  if (!anchorNode || !focusNode || isCollapsed && !isEditor(focused)) return { is_present: false, is_range: false, ends: [0, 0, 0, 0] };
+  return { is_present: true, is_range: !isCollapsed, ends: [numberOf(anchorNode), anchorOffset, numberOf(focusNode), focusOffset] };
 }

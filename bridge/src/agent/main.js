@@ -1,13 +1,40 @@
 // Starts the agent, and names what the bridge may call.
 
+// The ops that need no input.
+/** @type {Record<string, (node: Node, argument: any) => Outcome>} */
+const OPS = { show, reveal, scrollBy: scrollNodeBy, focus: placeFocus, caretToEnd, commit };
+
+/** @type {(occasion: Occasion, name: string, node: Node, argument: unknown) => Outcome} */
+function act(occasion, name, node, argument) {
+  if (!isInDocument(node)) return 'gone';
+  adoptRootsAround(node);
+  beginOp(occasion);
+  const outcome = OPS[name](node, argument);
+  flushChanges(true);
+  endOp();
+  return outcome;
+}
+
+// `document.open()` drops all listeners, and adding one twice does nothing.
+function listen() {
+  for (const type of INPUT_EVENTS) addEventListener(type, noteInput, { capture: true, passive: true });
+  for (const type of GATE_EVENTS) addEventListener(type, passGate, true);
+  for (const type of PICK_EVENTS) addEventListener(type, steerPick, true);
+  addEventListener('focus', noteFocus, true);
+  addEventListener('scroll', noteScroll, { capture: true, passive: true });
+  addEventListener(SETTINGS.thrown, noteException);
+  globalThis.navigation?.addEventListener?.('navigate', noteNavigation);
+}
+
 const installedAt = performance.now();
 observe(document);
 listen();
 
-globalThis[AGENT] = {
+Reflect.set(globalThis, AGENT, {
   document,
   begin, measure, activity, listen,
-  arm, dispatched, progress, noise,
-  boxes, hits, isHovered, throughFrame, toScreen, scrollTo, scrollBy, drawn,
-  focus, selectAll, wasCancelled, caretToEnd, commit, beginPick, endPick,
-};
+  watch, rest, unwatch, poll, noise,
+  boxes, hits, throughFrame, toScreen, scrollTo: scrollToNode, drawn,
+  guard, arrival, verdict, shut, hasStopped,
+  act, selectAll, beginPick, endPick,
+});

@@ -14,6 +14,7 @@ const [EFFECTS, PORT, BACKGROUND, ITEMS, INK, IMAGE, SCOPE, CLIP] = [1, 2, 4, 8,
 const MOST_ANIMATED = 1000;
 
 // Elements with `content-visibility: auto` that have been met off screen.
+/** @type {WeakList<Element>} */
 const deferring = new WeakList();
 
 // Asking for a box lays out deferred content, without showing it. The snapshot then has its boxes.
@@ -34,12 +35,13 @@ function defersContent(element) {
   return bottom < 0 || top > innerHeight;
 }
 
-// Runs just before the snapshot. Gives the serial of the last change that the snapshot will show.
+// Runs just before the snapshot. Gives the serial of the last change that the snapshot will show,
+// and the caret.
 function begin() {
   deferring.connected().forEach(layOutContent);
   flushChanges();
   sinceSnapshot = new Set();
-  return serial;
+  return [serial, caret()];
 }
 
 // The element of each step, and the steps that cannot be followed for certain.

@@ -1,8 +1,13 @@
 //! The bridge's script in one document. It runs in an isolated world, which shares the DOM with
 //! the page but no globals, so the page can neither see it nor change the built-ins that it uses.
 
+use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
+
 use ace_cdp::Session;
 use ace_cdp::{Error, Result};
+use ace_core::effects::{BEAT_MS, KEPT_BEATS};
+use ace_core::limits::DELAY_MS;
 use ace_core::scene::Key;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -11,20 +16,42 @@ use serde_json::{Value, json};
 /// Names the world and its scripts, by which the proxy keeps them from clients.
 pub(crate) const WORLD: &str = "ace-bridge-agent";
 
+/// The type of the event by which the page's world reports an exception. A page cannot guess it.
+static THROWN: LazyLock<String> =
+    LazyLock::new(|| format!("{:x}", RandomState::new().hash_one(())));
+
 /// An expression that gives the document's agent, and starts it if need be. A window can outlive
 /// its first document.
-pub(crate) const SOURCE: &str = concat!(
-    "(() => { 'use strict'; const AGENT = Symbol.for('ace');\n",
-    "if (globalThis[AGENT]?.document !== document) {\n",
-    include_str!("dom.js"),
-    include_str!("shapes.js"),
-    include_str!("measure.js"),
-    include_str!("changes.js"),
-    include_str!("pointer.js"),
-    include_str!("edit.js"),
-    include_str!("main.js"),
-    "}\nreturn globalThis[AGENT]; })()\n//# sourceURL=ace-bridge-agent",
-);
+pub(crate) static SOURCE: LazyLock<String> = LazyLock::new(|| {
+    let scripts = concat!(
+        include_str!("dom.js"),
+        include_str!("shapes.js"),
+        include_str!("measure.js"),
+        include_str!("changes.js"),
+        include_str!("timers.js"),
+        include_str!("log.js"),
+        include_str!("pointer.js"),
+        include_str!("edit.js"),
+        include_str!("pick.js"),
+        include_str!("gate.js"),
+        include_str!("main.js"),
+    );
+    let settings =
+        json!({"thrown": *THROWN, "beatMs": BEAT_MS, "keptBeats": KEPT_BEATS, "delayMs": DELAY_MS});
+    format!(
+        "(() => {{ 'use strict'; const AGENT = Symbol.for('ace'), SETTINGS = {settings};\n\
+         if (globalThis[AGENT]?.document !== document) {{\n{scripts}}}\n\
+         return globalThis[AGENT]; }})()\n//# sourceURL={WORLD}"
+    )
+});
+
+/// For the page's own world, since no other hears of its exceptions.
+pub(crate) static REPORTER: LazyLock<String> = LazyLock::new(|| {
+    let (script, settings) = (include_str!("reporter.js"), json!({"thrown": *THROWN}));
+    format!(
+        "(() => {{ 'use strict'; const SETTINGS = {settings};\n{script}}})()\n//# sourceURL={WORLD}"
+    )
+});
 
 const RUNNING: &str = "[globalThis[Symbol.for('ace')]].find((agent) => agent?.document === document)\n//# sourceURL=ace-bridge-agent";
 const DOCUMENT: &str = "document\n//# sourceURL=ace-bridge-agent";
@@ -126,7 +153,7 @@ impl Agent {
         );
         let mut object = running.await?.object()?.object_id;
         if object.is_empty() {
-            object = evaluate(SOURCE).await?.object()?.object_id;
+            object = evaluate(&SOURCE).await?.object()?.object_id;
         }
         let top_document = document.await?.object()?.object_id;
         Ok(Self { session: session.clone(), context, object, top_document })

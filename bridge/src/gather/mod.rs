@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use ace_cdp::Error;
 use ace_core::page::Address;
-use ace_core::scene::{Attribute, Facts, Flag, Key, Record, Scene};
+use ace_core::scene::{Attribute, Caret, Facts, Flag, Key, Record, Scene};
 use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
@@ -66,7 +66,7 @@ struct Listener {
     backend_node_id: Option<Key>,
 }
 
-/// The caller holds the tab's turn. `links` adds each link's absolute address.
+/// `links` adds each link's absolute address.
 pub(crate) async fn gather(tab: &Tab, links: bool) -> Result<Scenes, Interruption> {
     // Most pages have one frame, and then listing the frames first would only cost a round trip.
     if let Some(document) = tab.only_document() {
@@ -152,8 +152,10 @@ async fn gather_renderer(
     let mut snapshots_left = MOST_SNAPSHOTS;
     loop {
         let yields = renderer.yields();
-        let serials: Vec<_> =
-            documents.iter().map(|document| document.agent.call::<u64>("begin", vec![])).collect();
+        let serials: Vec<_> = documents
+            .iter()
+            .map(|document| document.agent.call::<(u64, Caret)>("begin", vec![]))
+            .collect();
         let snapshot =
             renderer.session.call::<Snapshot, _>("DOMSnapshot.captureSnapshot", snapshot::params());
         let everywhere = json!({"objectId": top.agent.top_document, "depth": -1, "pierce": true});
@@ -168,13 +170,13 @@ async fn gather_renderer(
             })
             .collect();
         let measured = documents.iter().zip(serials).map(async |(document, serial)| {
-            let serial = tab.checked(document, serial)?;
+            let (serial, caret) = tab.checked(document, serial)?;
             let dom = doms
                 .get(&*document.frame)
                 .ok_or_else(|| Failure::Script("the snapshot lacks the document".into()))?;
             let measures =
                 tab.checked(document, measure::measure(&document.agent, dom, serial).await)?;
-            Ok::<_, Interruption>((document, dom, measures))
+            Ok::<_, Interruption>((document, dom, measures, caret))
         });
         // The renderer lists the listeners first, and that time is not the page's.
         let yields = renderer.yields();
@@ -189,7 +191,8 @@ async fn gather_renderer(
             measured.next().transpose()?.into_iter().chain(measured.flatten()).collect();
 
         snapshots_left -= 1;
-        if snapshots_left > 0 && measured.iter().any(|(_, _, measures)| measures.found_deferred) {
+        if snapshots_left > 0 && measured.iter().any(|(_, _, measures, _)| measures.found_deferred)
+        {
             continue;
         }
         let listening: HashSet<Key> = (listeners?.listeners.into_iter())
@@ -197,7 +200,7 @@ async fn gather_renderer(
             .filter_map(|listener| listener.backend_node_id)
             .collect();
         let mut owners = HashMap::new();
-        for (document, dom, _) in &measured {
+        for (document, dom, ..) in &measured {
             for (node, inner) in dom
                 .document
                 .nodes
@@ -216,9 +219,10 @@ async fn gather_renderer(
                 );
             }
         }
-        let frames = measured.iter().map(|(document, dom, measures)| {
+        let frames = measured.iter().map(|(document, dom, measures, caret)| {
             let mut facts =
                 facts::Builder::new(dom, measures, &mut lock(&document.secrets), links).build();
+            facts.caret = *caret;
             for record in facts.records.iter_mut().filter(|record| !record.has(Flag::Text)) {
                 record.set(Flag::Listener, listening.contains(&record.key));
             }

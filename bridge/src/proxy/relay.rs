@@ -20,8 +20,8 @@ use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::hidden::Hidden;
 use super::{BrowserSocket, MAX_COMMAND};
-use crate::commands::{ClientSession, Command, Navigation, Rejection};
 use crate::lock;
+use crate::session::{ClientSession, Navigation, Rejection, method_named};
 use crate::tabs::Tabs;
 
 /// ACE commands that one client may have under way. Further ones wait in its socket.
@@ -121,14 +121,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
                 continue;
             };
             let mut session = session.lock().await;
-            if let Some(command) = Command::named(method) {
+            if let Some(command) = method_named(method) {
                 let place = room.clone().acquire_owned().await;
                 let answer = session.start(command, params).await;
                 let (relay, id, session_id) = (self.clone(), *id, session_id.to_string());
                 while answering.try_join_next().is_some() {}
                 answering.spawn(async move {
-                    let (answer, _turn) = answer.await;
-                    _ = relay.send(reply(id, &session_id, answer)).await;
+                    _ = relay.send(reply(id, &session_id, answer.await)).await;
                     drop(place);
                 });
                 continue;

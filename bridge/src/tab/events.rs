@@ -6,12 +6,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ace_cdp::{Event, Session};
+use ace_core::effects::Signal;
+use ace_core::engine::Happening;
 use ace_core::limits;
-use ace_core::page::{Address, Dialog};
+use ace_core::page::Address;
 use ace_core::scene::Key;
 use serde_json::{Value, json};
 
-use super::{Chooser, Renderer, State, Tab};
+use super::renderer::network_events;
+use super::state::{OpenDialog, Response};
+use super::{Chooser, Renderer, State, Tab, network};
 use crate::lock;
 
 /// For a client that is connected to the browser directly to answer a dialog.
@@ -28,15 +32,25 @@ impl Tab {
     pub fn add_frame_target(&self, session: Session, target_id: &str, holder: Session) {
         let renderer = Renderer::start(session, target_id, Some(holder));
         let mut state = lock(&self.state);
-        if !state.ace_clients.is_empty() && state.last_actor.is_some() {
+        if state.intercepts_choosers {
             renderer.intercept_file_choosers(true);
         }
         renderer.release();
         state.frame_renderers.push(renderer);
     }
 
-    pub fn remove_frame_target(&self, session_id: &str) {
+    /// A worker's requests may be an action's.
+    pub fn add_worker(&self, session: &Session) {
+        drop(session.send("Network.enable", network_events()));
+        lock(&self.state).workers.extend(session.id().map(str::to_owned));
+    }
+
+    /// A frame's or a worker's session has ended.
+    pub fn remove_target(&self, session_id: &str) {
         let mut state = lock(&self.state);
+        if state.workers.remove(session_id) {
+            state.network.abandon(Some(session_id), None);
+        }
         state.frame_renderers.retain(|renderer| renderer.session.id() != Some(session_id));
         state.drop_documents(|document| document.agent.session().id() == Some(session_id));
     }
@@ -44,8 +58,8 @@ impl Tab {
     /// The tab has opened another. A new target has no address yet, but the page has named it.
     pub fn opened_target(&self, target_id: &str, url: &str) {
         let mut state = lock(&self.state);
-        let url = state.windows_asked.pop_front().map_or(url.to_owned(), |(url, _)| url);
-        state.observe(|observation| observation.opened_target(target_id.to_owned(), url));
+        let url = state.windows_asked.pop_front().unwrap_or(url.to_owned());
+        state.happened(Happening::TabOpened { target_id: target_id.to_owned(), url });
     }
 
     pub fn close(&self) {
@@ -59,20 +73,7 @@ impl Tab {
         let is_own_session = event.session_id.as_deref() == self.session().id();
         let is_top = params["frameId"] == self.target_id;
         match &*event.method {
-            "Network.requestWillBeSent" => {
-                if is_top && params["type"] == "Document" {
-                    self.began_navigation(state, text(&params["loaderId"]));
-                }
-                state.requests.begin(params);
-            }
-            "Network.loadingFinished" => state.requests.end(text(&params["requestId"])),
-            "Network.loadingFailed" => {
-                state.requests.end(text(&params["requestId"]));
-                // Any other failure goes on to commit an error page.
-                state
-                    .navigation
-                    .take_if(|loader| params["requestId"] == *loader && params["canceled"] == true);
-            }
+            method if method.starts_with("Network.") => _ = self.apply_network(state, event),
             "Page.frameRequestedNavigation" if is_top && params["disposition"] == "currentTab" => {
                 (state.navigation_asked, state.dialogs_passed) = (Some(Instant::now()), None);
             }
@@ -84,9 +85,8 @@ impl Tab {
             "Page.frameNavigated" => self.committed(state, &params["frame"]),
             "Page.navigatedWithinDocument" if is_top => {
                 (state.url, state.navigation_asked) = (text(&params["url"]).to_owned(), None);
-                state.observe(|observation| {
-                    observation.navigated(text(&params["url"]).to_owned(), true)
-                });
+                state
+                    .happened(Happening::Navigated { url: state.url.clone(), same_document: true });
             }
             "Page.documentOpened" => {
                 if let Some(document) = state.documents.get(text(&params["frame"]["id"])) {
@@ -97,35 +97,70 @@ impl Tab {
             }
             "Page.frameDetached" if params["reason"] == "remove" => {
                 state.drop_documents(|document| params["frameId"] == document.frame);
-                state.requests.drop_frame(Some(text(&params["frameId"])), "");
+                state.network.abandon(Some(text(&params["frameId"])), None);
             }
-            "Page.windowOpen"
-                if state.open_action().is_some()
-                    && state.windows_asked.len() < limits::EXCERPTS =>
-            {
-                state.windows_asked.push_back((text(&params["url"]).to_owned(), Instant::now()));
+            "Page.windowOpen" => {
+                // One that the browser has refused would lend its address to the next.
+                state.windows_asked.truncate(if params["userGesture"] == true {
+                    0
+                } else {
+                    limits::EXCERPTS
+                });
+                state.windows_asked.push_back(text(&params["url"]).to_owned());
+                state.happened(Happening::TabAsked);
             }
             "Page.downloadWillBegin" => {
-                let [guid, url, name] = ["guid", "url", "suggestedFilename"]
+                let [guid, url, file_name] = ["guid", "url", "suggestedFilename"]
                     .map(|field| text(&params[field]).to_owned());
-                state.downloads += 1;
-                state.observe(|observation| observation.began_download(guid, url, name));
+                state.happened(Happening::DownloadBegan { guid, url, file_name });
             }
             "Page.fileChooserOpened" => _ = asked_for_file(state, params),
             "Page.javascriptDialogOpening" if is_own_session => self.opened_dialog(state, params),
             "Page.javascriptDialogClosed" if is_own_session => {
-                let closed = state.dialog.take();
-                state.gone_documents.extend(closed.map(|dialog| dialog.document));
+                state.dialog = None;
+                state.happened(Happening::DialogClosed);
                 state.navigation_asked.take_if(|_| params["result"] == false);
             }
             "Inspector.targetCrashed" if is_own_session => {
                 (state.has_crashed, state.dialog, state.navigation) = (true, None, None);
                 state.drop_documents(|_| true);
+                state.network.abandon(None, None);
+                state.happened(Happening::DialogClosed);
             }
             "Inspector.targetReloadedAfterCrash" if is_own_session => state.has_crashed = false,
             _ => return,
         }
         self.changed.notify_waiters();
+    }
+
+    fn apply_network(self: &Arc<Self>, state: &mut State, event: &Event) -> Option<()> {
+        let params = network::Params::of(event)?;
+        let signal = params.signal(&event.method)?;
+        let is_request = matches!(signal, Signal::Requested { .. });
+        if is_request && params.frame_id == self.target_id && params.kind == "Document" {
+            self.began_navigation(state, &params.loader_id);
+            let is_redirect = state.next_response.loader == params.loader_id;
+            state.next_response = Response { loader: params.loader_id, ..Response::default() };
+            if !is_redirect {
+                state.happened(Happening::Signalled(signal));
+            }
+        } else if params.request_id == state.next_response.loader {
+            if let Signal::Responded { status, challenge, .. } = &signal {
+                for response in [&mut state.next_response, &mut state.response] {
+                    if response.loader == params.request_id {
+                        (response.status, response.challenge) = (*status, challenge.clone());
+                    }
+                }
+            }
+            // Any other failure goes on to commit an error page.
+            state.navigation.take_if(|loader| params.canceled && params.request_id == *loader);
+            state.happened(Happening::Signalled(signal));
+        } else {
+            let worker =
+                event.session_id.as_deref().filter(|session| state.workers.contains(*session));
+            state.network.note(&params, signal, worker);
+        }
+        Some(())
     }
 
     /// Not every navigation reports its end, but the browser holds a command back until then.
@@ -143,14 +178,17 @@ impl Tab {
         let (id, loader) = (text(&frame["id"]), text(&frame["loaderId"]));
         let is_top = id == self.target_id;
         state.drop_documents(|document| is_top || document.frame == id);
-        state.requests.drop_frame((!is_top).then_some(id), loader);
+        state.network.abandon((!is_top).then_some(id), Some(loader));
         if is_top {
             let url = [
                 text(frame.get("unreachableUrl").unwrap_or(&frame["url"])),
                 text(&frame["urlFragment"]),
             ]
             .concat();
-            state.observe(|observation| observation.navigated(url.clone(), false));
+            state.happened(Happening::Navigated { url: url.clone(), same_document: false });
+            state.response = Some(state.next_response.clone())
+                .filter(|next| next.loader == loader)
+                .unwrap_or_default();
             state.navigation.take_if(|pending| pending == loader);
             (state.url, state.has_crashed, state.navigation_asked) = (url, false, None);
             (state.title, state.dialogs_passed) = (String::new(), None);
@@ -165,60 +203,31 @@ impl Tab {
             if *passed == ENDLESS_DIALOGS {
                 self.top.end_script();
             }
-            return self.answer_dialog(kind == "beforeunload", "");
+            return state.answer_dialog(kind == "beforeunload", "");
         }
-        let dialog = Dialog::new(
-            state.new_document_id(),
-            kind,
-            text(&params["message"]),
-            text(&params["defaultPrompt"]),
-        );
-        state.observe(|observation| observation.opened_dialog(&dialog));
-        let (tab, document) = (self.clone(), dialog.document);
-        (state.dialog, state.dialog_has_no_window) =
-            (Some(dialog), params["hasBrowserHandler"] == false);
+        let (tab, document) = (self.clone(), state.new_document_id());
+        let has_no_window = params["hasBrowserHandler"] == false;
+        state.dialog =
+            Some(OpenDialog { document, is_before_unload: kind == "beforeunload", has_no_window });
+        let [kind, message, input] =
+            ["type", "message", "defaultPrompt"].map(|field| text(&params[field]).to_owned());
+        state.happened(Happening::DialogOpened { document, kind, message, input });
         let grace = if state.clients.is_empty() { DIRECT_CLIENT_GRACE } else { Duration::ZERO };
         tokio::spawn(async move {
             tokio::time::sleep(grace).await;
             tab.update(|state| {
                 if state.dialog.as_ref().is_some_and(|open| open.document == document) {
-                    tab.dismiss_abandoned_dialog(state);
+                    state.dismiss_abandoned_dialog();
                 }
             });
         });
-    }
-
-    /// The bridge's own session must not hold a dialog that would not have opened without it.
-    pub fn dismiss_abandoned_dialog(&self, state: &mut State) {
-        if state.dialog_is_abandoned() {
-            self.close_dialog(state, |dialog| dialog.kind == "beforeunload");
-        }
-    }
-
-    /// Answers the open dialog. The page counts as free at once, so that no read shows it again.
-    pub fn close_dialog(&self, state: &mut State, accepts: impl FnOnce(&Dialog) -> bool) {
-        if let Some(dialog) = state.dialog.take() {
-            self.answer_dialog(accepts(&dialog), &dialog.input);
-            state.gone_documents.push(dialog.document);
-        }
-    }
-
-    fn answer_dialog(&self, accept: bool, input: &str) {
-        drop(
-            self.session().send(
-                "Page.handleJavaScriptDialog",
-                json!({"accept": accept, "promptText": input}),
-            ),
-        );
     }
 }
 
 fn asked_for_file(state: &mut State, params: &Value) -> Option<()> {
     let document = state.documents.get(text(&params["frameId"]))?.clone();
     let key = params["backendNodeId"].as_u64()? as Key;
-    let observed =
-        state.open_action().filter(|observed| observed.choosers.len() < limits::EXCERPTS)?;
-    observed.choosers.push(Address { document: document.id, key });
+    state.happened(Happening::FileAsked(Address { document: document.id, key }));
     // The input may be in no tree. The handle that this makes keeps it for as long as the document.
     drop(document.agent.resolve(key));
     *lock(&document.chooser) =

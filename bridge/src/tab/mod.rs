@@ -1,22 +1,20 @@
 //! What the bridge knows of one tab, and how it waits on it.
 
 mod events;
+mod network;
 mod renderer;
-mod requests;
 mod state;
 
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use ace_cdp::Session;
-use ace_core::page::Ids;
-use ace_core::wire::Fault;
+use ace_core::engine::Miss;
 use tokio::sync::Notify;
 
 pub(crate) use renderer::{Chooser, Document, Renderer};
-pub(crate) use state::{ClientId, Observed, State};
+pub(crate) use state::State;
 
 use crate::agent::Failure;
-use crate::commands::Trail;
 use crate::lock;
 use crate::tabs::Tabs;
 
@@ -26,9 +24,13 @@ pub(crate) enum Interruption {
     Dialog,
     /// The browser holds back all commands until the navigation has committed or failed.
     Navigating,
-    Fault(Fault),
+    Crashed,
+    Hung,
+    /// A cross-site frame does not answer, though the page does.
+    FrameHung,
     Closed,
-    /// Usually the document went in the meantime.
+    /// The document has been replaced or removed.
+    Gone,
     Failed(Failure),
 }
 
@@ -42,10 +44,6 @@ pub(crate) struct Tab {
     /// Also the id of its top frame.
     pub target_id: String,
     pub top: Arc<Renderer>,
-    /// Held while the page is read or acted on, so that the bridge's own work never looks like a
-    /// hang. It guards what the latest action is compared with.
-    pub turn: tokio::sync::Mutex<Option<Trail>>,
-    ids: Mutex<Ids>,
     state: Mutex<State>,
     changed: Notify,
     tabs: Weak<Tabs>,
@@ -53,15 +51,16 @@ pub(crate) struct Tab {
 
 impl Tab {
     pub fn new(tabs: Weak<Tabs>, session: Session, target_id: &str, url: &str) -> Arc<Self> {
-        Arc::new(Self {
+        let (questions, asked) = tokio::sync::mpsc::unbounded_channel();
+        let tab = Arc::new_cyclic(|tab| Self {
             target_id: target_id.to_owned(),
+            state: Mutex::new(State::new(tab.clone(), session.clone(), url, questions)),
             top: Renderer::start(session, target_id, None),
-            turn: Default::default(),
-            ids: Default::default(),
-            state: Mutex::new(State::new(url)),
             changed: Notify::new(),
             tabs,
-        })
+        });
+        tokio::spawn(crate::questions::serve(Arc::downgrade(&tab), asked));
+        tab
     }
 
     pub fn session(&self) -> &Session {
@@ -82,12 +81,26 @@ impl Tab {
         result
     }
 
-    /// The ids, less those of documents that have gone. They come before the state in lock order.
-    pub fn ids(&self) -> MutexGuard<'_, Ids> {
-        let gone = std::mem::take(&mut self.state().gone_documents);
-        let mut ids = lock(&self.ids);
-        gone.into_iter().for_each(|document| ids.forget(document));
-        ids
+    /// The engine's word for an interruption.
+    pub fn miss(&self, interruption: Interruption) -> Miss {
+        match interruption {
+            Interruption::Dialog => Miss::Dialog,
+            Interruption::Navigating => Miss::Navigating,
+            Interruption::Crashed => Miss::Crashed,
+            Interruption::Closed => Miss::Closed,
+            Interruption::FrameHung => Miss::Hung,
+            Interruption::Hung
+            | Interruption::Failed(Failure::Browser(ace_cdp::Error::Timeout { .. })) => {
+                self.top.hangs();
+                Miss::Hung
+            }
+            // The browser refuses a call into a document or a frame that has gone.
+            Interruption::Gone
+            | Interruption::Failed(Failure::Browser(
+                ace_cdp::Error::Cdp { .. } | ace_cdp::Error::TargetClosed,
+            )) => Miss::Gone,
+            Interruption::Failed(failure) => Miss::Failed(failure.to_string()),
+        }
     }
 
     /// Waits until `probe` finds something in the state.
@@ -126,5 +139,5 @@ pub(crate) async fn promptly<T>(
     work: impl Future<Output = Result<T, Interruption>>,
 ) -> Result<T, Interruption> {
     let patience = std::time::Duration::from_millis(ace_core::limits::HUNG_MS.into());
-    tokio::time::timeout(patience, work).await.unwrap_or(Err(Interruption::Fault(Fault::Hung)))
+    tokio::time::timeout(patience, work).await.unwrap_or(Err(Interruption::Hung))
 }

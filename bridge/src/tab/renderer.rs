@@ -8,7 +8,6 @@ use ace_cdp::Session;
 use ace_core::limits;
 use ace_core::page::DocumentId;
 use ace_core::scene::Key;
-use ace_core::wire::Fault;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Shared, join_all};
 use serde_json::{Value, json};
@@ -68,19 +67,23 @@ fn ping(session: &Session) -> Ping {
     session.send("Runtime.releaseObjectGroup", group).map(drop).boxed().shared()
 }
 
+/// Only the events are wanted, so the browser need keep no bodies.
+pub(super) fn network_events() -> Value {
+    json!({"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1})
+}
+
 impl Renderer {
     pub(super) fn start(session: Session, target_id: &str, holder: Option<Session>) -> Arc<Self> {
         let script =
-            json!({"source": agent::SOURCE, "worldName": agent::WORLD, "runImmediately": true});
-        // Only the events are wanted, so the browser need keep no bodies.
-        let network =
-            json!({"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1});
+            json!({"source": *agent::SOURCE, "worldName": agent::WORLD, "runImmediately": true});
+        let reporter = json!({"source": *agent::REPORTER, "runImmediately": true});
         for (method, params) in [
             ("Inspector.enable", json!({})),
             ("Page.enable", json!({})),
-            ("Network.enable", network),
+            ("Network.enable", network_events()),
             ("Page.addScriptToEvaluateOnNewDocument", script),
-            ("Target.setAutoAttach", auto_attach("iframe")),
+            ("Page.addScriptToEvaluateOnNewDocument", reporter),
+            ("Target.setAutoAttach", auto_attach(None)),
         ] {
             drop(session.send(method, params));
         }
@@ -113,16 +116,33 @@ impl Renderer {
     /// Whether its script yields in time. The ping is sent at once; the time counts from the
     /// first poll. One that has already had its time is not given it again.
     pub fn yields(&self) -> impl Future<Output = Result<(), Interruption>> + use<'_> {
-        let patience = if self.holder.is_none() { limits::HUNG_MS } else { limits::FRAME_MS };
         let (ping, patience) = match self.overdue() {
             Some(ping) => (ping, SECOND_CHANCE),
-            None => (self.ping(), Duration::from_millis(patience.into())),
+            None => (self.ping(), self.patience()),
         };
         async move {
             let is_late = tokio::time::timeout(patience, ping.clone()).await.is_err();
             *lock(&self.unanswered) = is_late.then_some(ping);
-            if is_late { Err(Interruption::Fault(Fault::Hung)) } else { Ok(()) }
+            if is_late { Err(Interruption::Hung) } else { Ok(()) }
         }
+    }
+
+    /// A brief call, which is made only if the script yields, and is given as long as `yields` would.
+    pub async fn in_time<T, F: Future<Output = Result<T, agent::Failure>>>(
+        &self,
+        call: impl FnOnce() -> F,
+    ) -> Result<T, Interruption> {
+        if self.is_hung() {
+            self.yields().await?;
+        }
+        let answer = tokio::time::timeout(self.patience(), call()).await;
+        Ok(answer.map_err(|_| Interruption::Hung).inspect_err(|_| self.hangs())??)
+    }
+
+    fn patience(&self) -> Duration {
+        Duration::from_millis(
+            if self.holder.is_none() { limits::HUNG_MS } else { limits::FRAME_MS }.into(),
+        )
     }
 
     /// Notes that the script has not yielded for as long as it may.

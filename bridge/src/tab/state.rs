@@ -1,34 +1,42 @@
-//! The facts about a tab that come from events.
+//! The facts about a tab that come from events, and the engine that they are told to.
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use ace_core::effects::{FrameChanges, Observation};
-use ace_core::page::{Address, Dialog, DocumentId};
-use ace_core::readiness::Readiness;
-use ace_core::wire::Fault;
+use ace_cdp::Session;
+use ace_core::engine::{
+    CallId, Engine, Event, Happening, Insight, Reply, Request, SessionId, Standing,
+};
+use ace_core::page::DocumentId;
+use serde_json::json;
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::AbortHandle;
 
-use super::requests::Requests;
-use super::{Document, Interruption, Renderer};
+use super::network::Network;
+use super::{Document, Interruption, Renderer, Tab};
+use crate::now_ms;
 
-/// How long a navigation or a window that the page asked for may take to show up. One that the
-/// browser refuses never does.
+/// How long a navigation that the page asked for may take to show up. One that the browser refuses
+/// never does.
 const ANNOUNCEMENT: Duration = Duration::from_millis(1_000);
+const LOG: &str = "ace::engine";
 
-/// One client's session on a tab.
-pub(crate) type ClientId = u64;
-
-/// A session's latest action.
-pub(crate) struct Observed {
-    pub observation: Observation,
-    /// The file inputs that asked for a chooser.
-    pub choosers: Vec<Address>,
-    /// Set once no more can be put down to the action: it was refused, or another has begun.
-    pub last_changes: Option<Vec<(DocumentId, FrameChanges)>>,
+pub(crate) struct OpenDialog {
+    pub document: DocumentId,
+    pub is_before_unload: bool,
+    /// Without the bridge, the browser would have shown it to nobody, and dismissed it.
+    pub has_no_window: bool,
 }
 
-#[derive(Default)]
+/// The HTTP status and the challenge that a document came with.
+#[derive(Clone, Default)]
+pub(super) struct Response {
+    pub loader: String,
+    pub status: u16,
+    pub challenge: String,
+}
+
 pub(crate) struct State {
     pub url: String,
     pub title: String,
@@ -45,37 +53,123 @@ pub(crate) struct State {
     pub client_navigations: u32,
     /// Set while the old document lasts: how many of its dialogs such a navigation has answered.
     pub dialogs_passed: Option<u32>,
+    /// For the top frame's latest navigation, and for its document.
+    pub(super) next_response: Response,
+    pub(super) response: Response,
 
     pub frame_renderers: Vec<Arc<Renderer>>,
+    /// The sessions of its dedicated workers.
+    pub workers: HashSet<String>,
     /// By frame.
     pub documents: HashMap<String, Arc<Document>>,
-    pub gone_documents: Vec<DocumentId>,
     last_document: DocumentId,
-    /// By the frame that is read: the top one, or one that a client has attached to.
-    pub readiness: HashMap<String, Readiness>,
-    pub requests: Requests,
+    pub network: Network,
+    /// The addresses of the windows that the page has asked for, until their targets appear.
+    pub windows_asked: VecDeque<String>,
+    pub dialog: Option<OpenDialog>,
+    pub intercepts_choosers: bool,
 
-    pub dialog: Option<Dialog>,
-    /// Without the bridge, the browser would have shown the dialog to nobody, and dismissed it.
-    pub dialog_has_no_window: bool,
-    pub clients: HashSet<ClientId>,
-    /// Those that have used ACE.
-    pub ace_clients: HashSet<ClientId>,
+    pub clients: HashSet<SessionId>,
+    /// Those that have used ACE, each with the frame that it is attached to.
+    pub sessions: HashMap<SessionId, String>,
     /// Those that have enabled the `Page` domain, and so hear of dialogs.
-    pub page_clients: HashSet<ClientId>,
+    pub page_clients: HashSet<SessionId>,
 
-    pub observed: HashMap<ClientId, Observed>,
-    /// Who gets the page's events.
-    pub last_actor: Option<ClientId>,
-    /// Windows that the page has asked for, until their targets appear.
-    pub windows_asked: VecDeque<(String, Instant)>,
-    /// Since the latest action.
-    pub downloads: u32,
+    engine: Engine,
+    pub calls: HashMap<(SessionId, CallId), oneshot::Sender<Reply>>,
+    questions: mpsc::UnboundedSender<Request>,
+    alarm: Option<AbortHandle>,
+    session: Session,
+    tab: Weak<Tab>,
 }
 
 impl State {
-    pub(super) fn new(url: &str) -> Self {
-        Self { url: url.to_owned(), ..Self::default() }
+    pub(super) fn new(
+        tab: Weak<Tab>,
+        session: Session,
+        url: &str,
+        questions: mpsc::UnboundedSender<Request>,
+    ) -> Self {
+        Self {
+            url: url.to_owned(),
+            title: String::new(),
+            is_closed: false,
+            has_crashed: false,
+            navigation: None,
+            navigation_signals: 0,
+            navigation_asked: None,
+            client_navigations: 0,
+            dialogs_passed: None,
+            next_response: Response::default(),
+            response: Response::default(),
+            frame_renderers: Vec::new(),
+            workers: HashSet::new(),
+            documents: HashMap::new(),
+            last_document: 0,
+            network: Network::default(),
+            windows_asked: VecDeque::new(),
+            dialog: None,
+            intercepts_choosers: false,
+            clients: HashSet::new(),
+            sessions: HashMap::new(),
+            page_clients: HashSet::new(),
+            engine: Engine::new(
+                Insight::Traces,
+                tracing::enabled!(target: LOG, tracing::Level::DEBUG),
+            ),
+            calls: HashMap::new(),
+            questions,
+            alarm: None,
+            session,
+            tab,
+        }
+    }
+
+    /// Gives the engine an event, and carries out what it asks for.
+    pub fn tell(&mut self, event: Event) {
+        for request in self.engine.step(now_ms(), event) {
+            match request {
+                Request::Reply { session, call, reply } => {
+                    _ = self.calls.remove(&(session, call)).map(|caller| caller.send(reply));
+                }
+                Request::CloseDialog { accept, input, .. } => {
+                    if self.dialog.take().is_some_and(|dialog| dialog.is_before_unload) {
+                        self.navigation_asked = accept.then(Instant::now);
+                    }
+                    self.answer_dialog(accept, &input);
+                }
+                Request::Wake { at_ms } => self.set_alarm(at_ms),
+                Request::Log(line) => tracing::debug!(target: LOG, "{line}"),
+                question => _ = self.questions.send(question),
+            }
+        }
+    }
+
+    pub fn happened(&mut self, happening: Happening) {
+        self.tell(Event::Happened(happening));
+    }
+
+    fn set_alarm(&mut self, at_ms: f64) {
+        let (tab, delay) =
+            (self.tab.clone(), Duration::from_secs_f64((at_ms - now_ms()).max(0.0) / 1000.0));
+        let alarm = tokio::spawn(async move {
+            tokio::time::sleep(delay).await;
+            if let Some(tab) = tab.upgrade() {
+                tab.state().tell(Event::Woken);
+            }
+        });
+        self.alarm.replace(alarm.abort_handle()).inspect(AbortHandle::abort);
+    }
+
+    pub fn standing(&self) -> Standing {
+        Standing {
+            url: self.url.clone(),
+            title: self.title.clone(),
+            status: self.response.status,
+            challenge: self.response.challenge.clone(),
+            is_leaving: self.is_leaving(),
+            has_crashed: matches!(self.interruption(), Some(Interruption::Crashed)),
+        }
     }
 
     pub fn interruption(&self) -> Option<Interruption> {
@@ -86,19 +180,15 @@ impl State {
         } else if self.navigation.is_some() || self.has_crashed && self.client_navigations > 0 {
             Some(Interruption::Navigating)
         } else {
-            self.has_crashed.then_some(Interruption::Fault(Fault::Crashed))
+            self.has_crashed.then_some(Interruption::Crashed)
         }
     }
 
     /// Whether the top document may be about to go.
-    pub fn is_leaving(&self) -> bool {
+    fn is_leaving(&self) -> bool {
         self.navigation.is_some()
             || self.client_navigations > 0
             || self.navigation_asked.is_some_and(|asked| asked.elapsed() < ANNOUNCEMENT)
-    }
-
-    pub fn awaits_window(&self) -> bool {
-        self.windows_asked.iter().any(|(_, asked)| asked.elapsed() < ANNOUNCEMENT)
     }
 
     pub fn new_document_id(&mut self) -> DocumentId {
@@ -106,29 +196,40 @@ impl State {
         self.last_document
     }
 
+    pub fn has_document(&self, id: DocumentId) -> bool {
+        self.documents.values().any(|document| document.id == id)
+    }
+
     /// Forgets the documents that `is_gone`, and so their ids.
     pub fn drop_documents(&mut self, is_gone: impl Fn(&Document) -> bool) {
-        for (frame, document) in self.documents.extract_if(|_, document| is_gone(document)) {
-            self.gone_documents.push(document.id);
-            self.readiness.remove(&frame);
+        let gone: Vec<_> = self.documents.extract_if(|_, document| is_gone(document)).collect();
+        gone.into_iter()
+            .for_each(|(_, document)| self.happened(Happening::DocumentGone(document.id)));
+    }
+
+    /// Gives the open dialog the answer that lets the page go on. The page counts as free at once, so
+    /// that no read shows the dialog again.
+    pub fn dismiss_dialog(&mut self) {
+        if let Some(dialog) = self.dialog.take() {
+            self.answer_dialog(dialog.is_before_unload, "");
+            self.happened(Happening::DialogClosed);
         }
     }
 
-    /// The action that the page's events are put down to.
-    pub fn open_action(&mut self) -> Option<&mut Observed> {
-        self.observed.get_mut(&self.last_actor?).filter(|observed| observed.last_changes.is_none())
-    }
-
-    pub fn observe(&mut self, note: impl FnOnce(&mut Observation)) {
-        if let Some(observed) = self.open_action() {
-            note(&mut observed.observation);
+    /// The bridge's own session must not hold a dialog that would not have opened without it.
+    pub fn dismiss_abandoned_dialog(&mut self) {
+        let is_unheard = self.sessions.is_empty() && self.page_clients.is_empty();
+        if is_unheard && self.dialog.as_ref().is_some_and(|dialog| dialog.has_no_window) {
+            self.dismiss_dialog();
         }
     }
 
-    pub fn dialog_is_abandoned(&self) -> bool {
-        self.dialog.is_some()
-            && self.dialog_has_no_window
-            && self.ace_clients.is_empty()
-            && self.page_clients.is_empty()
+    pub(super) fn answer_dialog(&self, accept: bool, input: &str) {
+        drop(
+            self.session.send(
+                "Page.handleJavaScriptDialog",
+                json!({"accept": accept, "promptText": input}),
+            ),
+        );
     }
 }

@@ -1,0 +1,110 @@
+//! The ops that press keys and change values.
+
+use ace_cdp::Session;
+use ace_core::action::Outcome;
+use ace_core::action::key::{self, Press};
+use serde_json::{Value, json};
+
+use super::aim::drawn;
+use super::perform::{Performer, Progress, ask, send};
+use crate::agent::Argument;
+use crate::tab::Interruption;
+
+impl Performer<'_> {
+    pub async fn key(
+        &mut self,
+        key: &Press,
+        guards_text: bool,
+        follows: bool,
+    ) -> Result<Outcome, Interruption> {
+        let target = Vec::from_iter(self.target().await?);
+        if let Some(outcome) = self
+            .guard(json!({"kind": "key", "guardsText": guards_text, "follows": follows}), &target)
+            .await?
+        {
+            return Ok(outcome);
+        }
+        press(self.document.agent.session(), key).await?;
+        self.focus_verdict().await
+    }
+
+    /// A key that another frame has stopped has found the focus there.
+    async fn focus_verdict(&mut self) -> Result<Outcome, Interruption> {
+        Ok(match self.verdict().await? {
+            Outcome::Stopped => Outcome::FocusLeft(Default::default()),
+            outcome => outcome,
+        })
+    }
+
+    pub async fn replace_text(
+        &mut self,
+        text: &str,
+        at_once: bool,
+    ) -> Result<Outcome, Interruption> {
+        let Some(field) = self.target().await? else { return Ok(Outcome::Gone) };
+        let agent = &self.document.clone().agent;
+        // An editor's script learns of a new selection, and makes its own edits, in later tasks.
+        let is_editor: bool = ask(agent, "selectAll", vec![Argument::of(&field)]).await?;
+        if is_editor {
+            drawn(agent).await;
+        }
+        if let Some(outcome) = self
+            .guard(json!({"kind": "text", "isEmpty": text.is_empty(), "atOnce": at_once}), &[field])
+            .await?
+        {
+            return Ok(outcome);
+        }
+        send(agent.session(), "Input.insertText", json!({"text": text})).await?;
+        if is_editor {
+            drawn(agent).await;
+        }
+        self.focus_verdict().await
+    }
+
+    /// See `beginPick` in pick.js.
+    pub async fn pick(&mut self, wanted: Value) -> Result<Outcome, Interruption> {
+        let Some(control) = self.target().await? else { return Ok(Outcome::Gone) };
+        let agent = &self.document.clone().agent;
+        let arguments = vec![self.occasion(), Argument::of(&control), Argument::Value(wanted)];
+        self.progress = Progress::Sent;
+        let keys: Vec<String> = ask(agent, "beginPick", arguments).await?;
+        for key in keys.iter().filter_map(|name| key::chord(name).ok()) {
+            press(agent.session(), &key).await?;
+        }
+        ask(agent, "endPick", vec![self.occasion()]).await
+    }
+
+    pub async fn set_files(&mut self, files: Vec<String>) -> Result<Outcome, Interruption> {
+        // The browser ignores an empty list.
+        if files.is_empty() {
+            return self.pick(json!("")).await;
+        }
+        let Some(input) = self.target().await? else { return Ok(Outcome::Gone) };
+        self.progress = Progress::Sent;
+        send(
+            self.document.agent.session(),
+            "DOM.setFileInputFiles",
+            json!({"objectId": input.id(), "files": files}),
+        )
+        .await?;
+        Ok(Outcome::Done)
+    }
+}
+
+/// Keys go to the frame's own session: the browser may not know yet that the frame has the focus.
+async fn press(
+    session: &Session,
+    Press { key, code, key_code, text, modifiers }: &Press,
+) -> Result<(), Interruption> {
+    let event = |kind: &str, text: &str| {
+        let event = json!({
+            "type": kind, "key": key, "code": code, "windowsVirtualKeyCode": key_code,
+            "text": text, "unmodifiedText": text, "modifiers": modifiers,
+        });
+        send(session, "Input.dispatchKeyEvent", event)
+    };
+    let (down, up) =
+        (event(if text.is_empty() { "rawKeyDown" } else { "keyDown" }, text), event("keyUp", ""));
+    down.await?;
+    up.await
+}
