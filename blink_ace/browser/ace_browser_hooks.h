@@ -7,6 +7,10 @@
 #include "base/functional/callback_forward.h"
 #include "content/public/common/javascript_dialog_type.h"
 
+namespace download {
+class DownloadUrlParameters;
+}
+
 // All that the patches in content/ call.
 namespace content {
 
@@ -35,7 +39,8 @@ void AceDidCloseDialog(WebContents* contents);
 void AceWillNavigate(RenderFrameHost* frame);
 
 // The frame has asked for a download, which has not begun yet.
-void AceWillDownload(RenderFrameHost* frame);
+void AceWillDownload(RenderFrameHost* frame,
+                     const download::DownloadUrlParameters& parameters);
 
 }  // namespace content
 

@@ -47,7 +47,7 @@ AceDocument::AceDocument(RenderFrameHost* frame)
 AceDocument::~AceDocument() {
   Interrupt(AceMiss::kGone);
   if (page_) {
-    page_->model().Forget(number_);
+    page_->Tell().DocumentGone(number_);
   }
 }
 
@@ -68,9 +68,9 @@ ace::mojom::Agent* AceDocument::agent() {
   return agent_.get();
 }
 
-void AceDocument::Unwatch(uint64_t session) {
+void AceDocument::Unwatch(uint64_t watch) {
   if (agent_) {
-    agent_->Unwatch(session);
+    agent_->Unwatch(watch);
   }
 }
 

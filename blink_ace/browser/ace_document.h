@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -51,12 +53,11 @@ class AceDocument final : public DocumentUserData<AceDocument> {
 
   uint64_t number() const { return number_; }
   RenderFrameHostImpl& frame() const;
-  ace::Readiness& readiness() { return *readiness_; }
   base::WeakPtr<AceDocument> GetWeakPtr() { return weak_factory_.GetWeakPtr(); }
 
   // Null if the frame is dead, or so far behind that it should be sent nothing.
   ace::mojom::Agent* agent();
-  void Unwatch(uint64_t session);
+  void Unwatch(uint64_t watch);
 
   // `send` takes the agent and the callback for its answer.
   template <typename T, typename Send>
@@ -73,8 +74,8 @@ class AceDocument final : public DocumentUserData<AceDocument> {
     }
   }
 
-  // Answers come in the order of `documents`. A frame in another process than
-  // the first is waited for less long.
+  // `send` takes the document too. Answers come in the order of `documents`. A
+  // frame in another process than the first is waited for less long.
   template <typename T, typename Send>
   static void AskAll(const std::vector<AceDocument*>& documents,
                      Send send,
@@ -83,7 +84,9 @@ class AceDocument final : public DocumentUserData<AceDocument> {
         documents.size(), base::BindOnce(&InOrder<T>).Then(std::move(done)));
     for (size_t i = 0; i < documents.size(); ++i) {
       documents[i]->Ask<T>(
-          send,
+          [&](auto& agent, auto answer) {
+            send(*documents[i], agent, std::move(answer));
+          },
           base::BindOnce(&Label<T>, i, documents[i]->GetWeakPtr())
               .Then(collect),
           !documents[i]->SharesProcessWith(*documents[0]));
@@ -97,6 +100,11 @@ class AceDocument final : public DocumentUserData<AceDocument> {
  private:
   friend DocumentUserData;
   DOCUMENT_USER_DATA_KEY_DECL();
+
+  // Mojo passes a string by reference, and a struct by value.
+  template <typename T>
+  using Passed =
+      std::conditional_t<std::is_same_v<T, std::string>, const T&, T>;
 
   struct Question {
     Question();
@@ -118,7 +126,7 @@ class AceDocument final : public DocumentUserData<AceDocument> {
   template <typename T>
   void Answered(uint64_t question,
                 base::OnceCallback<void(AceAnswer<T>)> done,
-                T answer) {
+                Passed<T> answer) {
     if (Close(question)) {
       std::move(done).Run(std::move(answer));
     }
@@ -145,7 +153,6 @@ class AceDocument final : public DocumentUserData<AceDocument> {
 
   const uint64_t number_ = NextNumber();
   const base::WeakPtr<AcePage> page_;
-  rust::Box<ace::Readiness> readiness_ = ace::NewReadiness();
   mojo::AssociatedRemote<ace::mojom::Agent> agent_;
   // Overdue ones stay, as the evidence of a hang.
   std::map<uint64_t, Question> questions_;

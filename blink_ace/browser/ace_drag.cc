@@ -1,121 +1,116 @@
 #include "ace/blink_ace/browser/ace_drag.h"
 
+#include <memory>
 #include <utility>
+#include <vector>
+
+#include "ace/blink_ace/common/ace_ffi.h"
+#include "base/task/bind_post_task.h"
+#include "content/browser/devtools/protocol/input_handler.h"
 
 namespace content {
 
 namespace {
 
-constexpr std::string_view kMove = "mouseMoved";
-constexpr std::string_view kPress = "mousePressed";
-constexpr std::string_view kRelease = "mouseReleased";
-// Past Blink's threshold, and that of common libraries.
-constexpr float kFirstMove = 12;
-// Sortable lists follow the pointer, and need to see it on the way.
-constexpr int kMovesToGoal = 4;
-constexpr base::TimeDelta kWatchdogPeriod = base::Milliseconds(50);
+using Backend = protocol::Input::Backend;
+
+// The handler drops some callbacks unanswered, and answers others while it is
+// in the middle of something.
+template <typename Interface>
+class InputCallback final : public Interface {
+ public:
+  explicit InputCallback(base::OnceCallback<void(bool)> done)
+      : done_(base::BindPostTaskToCurrentDefault(std::move(done))) {}
+  ~InputCallback() override { Finish(false); }
+
+  void sendSuccess() override { Finish(true); }
+  void sendFailure(const protocol::DispatchResponse&) override {
+    Finish(false);
+  }
+  void fallThrough() override { Finish(false); }
+
+ private:
+  void Finish(bool was_taken) {
+    if (done_) {
+      std::move(done_).Run(was_taken);
+    }
+  }
+
+  base::OnceCallback<void(bool)> done_;
+};
 
 }  // namespace
 
-AceDrag::AceDrag(AceSession& session,
-                 uint32_t goal_id,
-                 base::OnceCallback<void(std::string)> done)
-    : session_(session),
-      goal_id_(goal_id),
-      done_(std::move(done)),
-      pointer_(session) {}
+AceDrag::AceDrag(DevToolsAgentHostImpl& host) : host_(host) {}
 
 AceDrag::~AceDrag() = default;
 
-void AceDrag::Start(const gfx::PointF& source) {
-  source_ = source;
-  const float sideways = source.x() > kFirstMove ? -kFirstMove : kFirstMove;
-  events_ = {{kMove, source, false},
-             {kPress, source, true},
-             {kMove, source + gfx::Vector2dF(sideways / 2, 0), true},
-             {kMove, source + gfx::Vector2dF(sideways, 0), true}};
-  watchdog_.Start(FROM_HERE, kWatchdogPeriod, this, &AceDrag::CheckProgress);
-  Flush(base::BindOnce(&AceDrag::PlanGoal, weak_factory_.GetWeakPtr()), true);
+protocol::InputHandler* AceDrag::Handler() const {
+  const std::vector<protocol::InputHandler*> handlers =
+      protocol::InputHandler::ForAgentHost(&*host_);
+  return handlers.empty() ? nullptr : handlers[0];
 }
 
-void AceDrag::Flush(base::OnceClosure next, bool was_taken) {
-  last_event_ = base::TimeTicks::Now();
-  if (!was_taken || !session_->root()) {
-    return Finish(AceRefusalFor(ace::Failure::OutcomeUnknown));
+void AceDrag::Send(ace::DragPart part,
+                   const gfx::PointF& point,
+                   Callback done) {
+  Interrupt(AceMiss::kGone);
+  done_ = std::move(done);
+  point_ = point;
+  // An event is acknowledged only once the page's handler has returned.
+  deadline_.Start(FROM_HERE, base::Milliseconds(ace::GetLimits().hung_ms),
+                  base::BindOnce(&AceDrag::Interrupt, base::Unretained(this),
+                                 AceMiss::kHung));
+  Dispatch(part);
+}
+
+void AceDrag::Dispatch(ace::DragPart part) {
+  namespace Type = protocol::Input::DispatchMouseEvent::TypeEnum;
+  weak_factory_.InvalidateWeakPtrs();
+  auto callback =
+      std::make_unique<InputCallback<Backend::DispatchMouseEventCallback>>(
+          base::BindOnce(&AceDrag::DidDispatch, weak_factory_.GetWeakPtr()));
+  protocol::InputHandler* handler = Handler();
+  if (!handler) {
+    return;
   }
-  if (events_.empty()) {
-    return std::move(next).Run();
+  if (part == ace::DragPart::Abandon) {
+    handler->CancelDragging(
+        std::make_unique<InputCallback<Backend::CancelDraggingCallback>>(
+            base::DoNothing()));
   }
-  const Event event = events_.front();
-  events_.pop_front();
-  pointer_.Send(event.type, event.point, event.is_held,
-                base::BindOnce(&AceDrag::Flush, weak_factory_.GetWeakPtr(),
-                               std::move(next)));
+  const bool is_press = part == ace::DragPart::Grab;
+  is_held_ = is_press || part == ace::DragPart::Carry;
+  // Without a count, the release of an abandoned drag makes no click.
+  const int count = is_press || part == ace::DragPart::Drop ? 1 : 0;
+  handler->DispatchMouseEvent(
+      is_press   ? Type::MousePressed
+      : is_held_ ? Type::MouseMoved
+                 : Type::MouseReleased,
+      point_.x(), point_.y(), /*modifiers=*/{}, /*timestamp=*/{},
+      protocol::Input::MouseButtonEnum::Left, /*buttons=*/is_held_ ? 1 : 0,
+      count, {}, {}, {}, {}, {}, {}, {}, {}, std::move(callback));
 }
 
-void AceDrag::PlanGoal() {
-  const ace::Located goal = session_->page().model().Locate(goal_id_);
-  AceDocument* document = session_->DocumentOf(goal);
-  if (!document) {
-    return Release(source_, AceRefusalFor(ace::Failure::Stale));
-  }
-  document->Ask<ace::mojom::VerdictPtr>(
-      [&](auto& agent, auto answer) {
-        agent.Plan(session_->id(), goal.key,
-                   std::string(ace::HoverParams(goal_id_)), std::move(answer));
-      },
-      base::BindOnce(&AceDrag::DidPlanGoal, weak_factory_.GetWeakPtr(),
-                     document->GetWeakPtr()));
-}
-
-void AceDrag::DidPlanGoal(base::WeakPtr<AceDocument> document,
-                          AceAnswer<ace::mojom::VerdictPtr> verdict) {
-  if (!verdict.has_value() || !document) {
-    Release(source_, AceRefusalFor(ace::Failure::OutcomeUnknown));
-  } else if (!verdict.value()->refusal.empty()) {
-    Release(source_, verdict.value()->refusal);
-  } else {
-    pointer_.Aim(*document, base::BindOnce(&AceDrag::DidAimAtGoal,
-                                           weak_factory_.GetWeakPtr()));
+void AceDrag::DidDispatch(bool was_taken) {
+  deadline_.Stop();
+  if (done_) {
+    std::move(done_).Run(was_taken ? std::nullopt
+                                   : std::optional(AceMiss::kGone));
   }
 }
 
-void AceDrag::DidAimAtGoal(
-    base::expected<AcePointer::Place, std::string> place) {
-  if (!place.has_value()) {
-    return Release(source_, place.error());
+void AceDrag::Interrupt(AceMiss miss) {
+  deadline_.Stop();
+  weak_factory_.InvalidateWeakPtrs();
+  if (done_) {
+    std::move(done_).Run(miss);
   }
-  for (int move = 1; move < kMovesToGoal; ++move) {
-    events_.push_back(
-        {kMove,
-         source_ + gfx::ScaleVector2d(place->viewport - source_,
-                                      static_cast<float>(move) / kMovesToGoal),
-         true});
-  }
-  // Entering a drop zone is one event, and being over it another.
-  events_.push_back({kMove, place->viewport, true});
-  Release(place->viewport, std::string());
 }
 
-void AceDrag::Release(const gfx::PointF& point, std::string refusal) {
-  events_.push_back({kMove, point, true});
-  events_.push_back({kRelease, point, false});
-  Flush(base::BindOnce(&AceDrag::Finish, weak_factory_.GetWeakPtr(),
-                       std::move(refusal)),
-        true);
-}
-
-void AceDrag::Finish(std::string refusal) {
-  std::move(done_).Run(std::move(refusal));
-}
-
-// An input event is acknowledged only once the page's handler has returned.
-void AceDrag::CheckProgress() {
-  if (session_->root() && session_->page().has_dialog()) {
-    Finish(std::string());
-  } else if (base::TimeTicks::Now() - last_event_ >
-             base::Milliseconds(ace::GetLimits().hung_ms)) {
-    Finish(AceRefusalFor(ace::Failure::OutcomeUnknown));
+void AceDrag::LetGo() {
+  if (is_held_) {
+    Dispatch(ace::DragPart::Abandon);
   }
 }
 

@@ -1,50 +1,49 @@
 #ifndef ACE_BLINK_ACE_BROWSER_ACE_DRAG_H_
 #define ACE_BLINK_ACE_BROWSER_ACE_DRAG_H_
 
-#include <string>
+#include <optional>
 
-#include "ace/blink_ace/browser/ace_pointer.h"
-#include "base/containers/circular_deque.h"
+#include "ace/blink_ace/browser/ace_document.h"
+#include "base/memory/raw_ref.h"
+#include "base/timer/timer.h"
+#include "ui/gfx/geometry/point_f.h"
 
 namespace content {
 
-// A drag from the target that has been planned for to another node: press,
-// move past the drag threshold, bring the goal into view, move there, release.
+class DevToolsAgentHostImpl;
+
+namespace protocol {
+class InputHandler;
+}
+
+// Sends a drag's mouse events through the browser's own input routing, which
+// alone can start an HTML drag. One event is under way at a time.
 class AceDrag {
  public:
-  // `done` gets a refusal, or nothing on success.
-  AceDrag(AceSession& session,
-          uint32_t goal_id,
-          base::OnceCallback<void(std::string)> done);
+  // Gets nothing if the page has handled the event.
+  using Callback = base::OnceCallback<void(std::optional<AceMiss>)>;
+
+  explicit AceDrag(DevToolsAgentHostImpl& host);
   ~AceDrag();
 
-  void Start(const gfx::PointF& source);
+  // `point` is in the CSS pixels of the session's viewport.
+  void Send(ace::DragPart part, const gfx::PointF& point, Callback done);
+  // Gives up on the event that is under way.
+  void Interrupt(AceMiss miss);
+  // Ends a drag that was cut short, so that no button stays down.
+  void LetGo();
 
  private:
-  struct Event {
-    std::string_view type;
-    gfx::PointF point;
-    bool is_held;
-  };
+  protocol::InputHandler* Handler() const;
+  void Dispatch(ace::DragPart part);
+  void DidDispatch(bool was_taken);
 
-  // Sends the queued events, then runs `next`.
-  void Flush(base::OnceClosure next, bool was_taken);
-  void PlanGoal();
-  void DidPlanGoal(base::WeakPtr<AceDocument> document,
-                   AceAnswer<ace::mojom::VerdictPtr> verdict);
-  void DidAimAtGoal(base::expected<AcePointer::Place, std::string> place);
-  void Release(const gfx::PointF& point, std::string refusal);
-  void Finish(std::string refusal);
-  void CheckProgress();
-
-  const raw_ref<AceSession> session_;
-  const uint32_t goal_id_;
-  base::OnceCallback<void(std::string)> done_;
-  AcePointer pointer_;
-  gfx::PointF source_;
-  base::circular_deque<Event> events_;
-  base::TimeTicks last_event_;
-  base::RepeatingTimer watchdog_;
+  const raw_ref<DevToolsAgentHostImpl> host_;
+  Callback done_;
+  base::OneShotTimer deadline_;
+  gfx::PointF point_;
+  bool is_held_ = false;
+  // For the event that is under way.
   base::WeakPtrFactory<AceDrag> weak_factory_{this};
 };
 

@@ -1,14 +1,17 @@
 #include "ace/blink_ace/browser/ace_page.h"
 
 #include "ace/blink_ace/browser/ace_document.h"
-#include "ace/blink_ace/browser/ace_observation.h"
+#include "ace/blink_ace/browser/ace_session.h"
 #include "ace/blink_ace/common/ace_ffi.h"
+#include "base/environment.h"
+#include "base/logging.h"
 #include "base/strings/utf_string_conversions.h"
 #include "base/task/sequenced_task_runner.h"
+#include "base/trace_event/trace_event.h"
+#include "components/download/public/common/download_url_parameters.h"
 #include "content/browser/devtools/protocol/page_handler.h"
 #include "content/browser/renderer_host/frame_tree_node.h"
 #include "content/browser/web_contents/web_contents_impl.h"
-#include "content/public/browser/browser_context.h"
 #include "content/public/browser/javascript_dialog_manager.h"
 #include "content/public/browser/navigation_handle.h"
 #include "content/public/browser/web_contents_delegate.h"
@@ -45,6 +48,14 @@ void Answer(base::WeakPtr<WebContents> contents,
   }
 }
 
+double NowMs() {
+  return base::TimeTicks::Now().since_origin().InMillisecondsF();
+}
+
+bool IsLogging() {
+  return !base::Environment::Create()->GetVar("ACE_LOG").value_or("").empty();
+}
+
 AcePage* ExistingPage(RenderFrameHost* frame) {
   return AcePage::FromWebContents(WebContents::FromRenderFrameHost(frame));
 }
@@ -78,9 +89,11 @@ void AceWillNavigate(RenderFrameHost* frame) {
   }
 }
 
-void AceWillDownload(RenderFrameHost* frame) {
-  if (AcePage* page = ExistingPage(frame)) {
-    page->WillDownload();
+void AceWillDownload(RenderFrameHost* frame,
+                     const download::DownloadUrlParameters& parameters) {
+  if (AcePage* page = ExistingPage(frame); page && page->has_users()) {
+    page->happenings().WillDownload(
+        parameters.url(), base::UTF16ToUTF8(parameters.suggested_name()));
   }
 }
 
@@ -91,28 +104,64 @@ AcePage& AcePage::For(RenderFrameHost& frame) {
 }
 
 AcePage::AcePage(WebContents* contents)
-    : WebContentsUserData(*contents), WebContentsObserver(contents) {}
+    : WebContentsUserData(*contents),
+      WebContentsObserver(contents),
+      engine_(ace::NewTabEngine(IsLogging())) {}
 
 AcePage::~AcePage() = default;
 
-base::ScopedClosureRunner AcePage::AddUser() {
-  if (++users_ == 1) {
+ace::Input& AcePage::Tell() {
+  if (!std::exchange(is_step_posted_, true)) {
+    base::SequencedTaskRunner::GetCurrentDefault()->PostTask(
+        FROM_HERE, base::BindOnce(&AcePage::Step, GetWeakPtr()));
+  }
+  return engine_->input();
+}
+
+void AcePage::Wake() {
+  Tell().Woken();
+}
+
+void AcePage::Step() {
+  TRACE_EVENT("devtools", "AcePage::Step");
+  is_step_posted_ = false;
+  const base::WeakPtr<AcePage> alive = GetWeakPtr();
+  for (ace::Request& request : engine_->Step(NowMs())) {
+    // Answering a dialog may close the tab, and a reply may end a session.
+    if (!alive) {
+      return;
+    }
+    if (request.kind == ace::RequestKind::Log) {
+      LOG(INFO) << "ace-engine: " << ace::View(request.text);
+    } else if (request.kind == ace::RequestKind::Wake) {
+      wake_.Start(FROM_HERE,
+                  base::Milliseconds(std::max(0.0, request.at_ms - NowMs())),
+                  this, &AcePage::Wake);
+    } else if (const auto found = sessions_.find(request.session);
+               found != sessions_.end()) {
+      found->second->CarryOut(std::move(request));
+    }
+  }
+}
+
+void AcePage::AddSession(uint64_t id, AceSession& session) {
+  if (sessions_.empty()) {
     capture_ = web_contents()->IncrementCapturerCount(
         gfx::Size(), /*stay_hidden=*/false, /*stay_awake=*/false,
         /*is_activity=*/false);
-    downloads_.Observe(
-        web_contents()->GetBrowserContext()->GetDownloadManager());
+    happenings_ = std::make_unique<AceHappenings>(*this);
   }
-  return base::ScopedClosureRunner(
-      base::BindOnce(&AcePage::RemoveUser, GetWeakPtr()));
+  sessions_.emplace(id, session);
 }
 
-void AcePage::RemoveUser() {
-  if (--users_ > 0) {
+void AcePage::RemoveSession(uint64_t id) {
+  sessions_.erase(id);
+  Tell().Left(id);
+  if (!sessions_.empty()) {
     return;
   }
   capture_.RunAndReset();
-  downloads_.Reset();
+  happenings_.reset();
   auto* contents = static_cast<WebContentsImpl*>(web_contents());
   if (contents && !contents->IsBeingDestroyed() && has_dialog()) {
     // Posted: the session that is leaving may be one of the dialog's listeners.
@@ -132,20 +181,9 @@ void AcePage::RemoveUser() {
   }
 }
 
-void AcePage::WillAct(base::WeakPtr<AceObservation> observation) {
-  observation_ = std::move(observation);
-  is_leaving_ = false;
-}
-
-void AcePage::WillDownload() {
-  if (observation_) {
-    observation_->ExpectDownload();
-  }
-}
-
 void AcePage::WillNavigateForClient() {
   is_leaving_ = true;
-  observation_.reset();
+  Tell().ClientNavigates();
   DismissDialog();
 }
 
@@ -167,17 +205,17 @@ void AcePage::DidOpenDialog(RenderFrameHost& frame,
   answer_dialog_ = std::move(answer);
   dialog_frame_ = frame.GetGlobalId();
   is_before_unload_ = !type;
-  model_->OpenDialog(AceDocument::NextNumber(), ace::Bytes(DialogKind(type)),
-                     ace::Bytes(base::UTF16ToUTF8(message)),
-                     ace::Bytes(base::UTF16ToUTF8(default_prompt)));
+  Tell().DialogOpened(AceDocument::NextNumber(), ace::Bytes(DialogKind(type)),
+                      ace::Bytes(base::UTF16ToUTF8(message)),
+                      ace::Bytes(base::UTF16ToUTF8(default_prompt)));
   if (!has_users()) {
     return;
   }
   for (AceDocument* document : AceDocument::Within(main_frame)) {
     document->Interrupt(AceMiss::kDialog);
   }
-  if (observation_) {
-    observation_->record().OpenedDialog(*model_);
+  for (const auto& [id, session] : sessions_) {
+    session->drag().Interrupt(AceMiss::kDialog);
   }
 }
 
@@ -190,25 +228,23 @@ void AcePage::AnswerDialog(bool accept, const std::u16string& input) {
 
 void AcePage::DidCloseDialog() {
   answer_dialog_.Reset();
-  model_->CloseDialog();
+  Tell().DialogClosed();
 }
 
 void AcePage::DismissDialog() {
   AnswerDialog(/*accept=*/is_before_unload_, {});
 }
 
-void AcePage::DidStartNavigation(NavigationHandle* navigation) {
-  if (observation_) {
-    observation_->DidStartNavigation(*navigation);
-  }
-}
-
 void AcePage::DidFinishNavigation(NavigationHandle* navigation) {
   if (navigation->IsInPrimaryMainFrame() && navigation->HasCommitted()) {
     is_leaving_ = false;
   }
-  if (observation_) {
-    observation_->DidFinishNavigation(*navigation);
+  // The old document would never acknowledge a drag's event.
+  if (navigation->IsInPrimaryMainFrame() && navigation->HasCommitted() &&
+      !navigation->IsSameDocument()) {
+    for (const auto& [id, session] : sessions_) {
+      session->drag().Interrupt(AceMiss::kGone);
+    }
   }
 }
 
@@ -230,30 +266,6 @@ void AcePage::RenderFrameDeleted(RenderFrameHost* frame) {
     base::SequencedTaskRunner::GetCurrentDefault()->PostTask(
         FROM_HERE, base::BindOnce(&AcePage::DismissDialog, GetWeakPtr()));
   }
-}
-
-void AcePage::DidOpenRequestedURL(WebContents* opened,
-                                  RenderFrameHost*,
-                                  const GURL& url,
-                                  const Referrer&,
-                                  WindowOpenDisposition,
-                                  ui::PageTransition,
-                                  bool,
-                                  bool) {
-  if (observation_ && opened != web_contents()) {
-    observation_->DidOpenTab(*opened, url);
-  }
-}
-
-void AcePage::OnDownloadCreated(DownloadManager*,
-                                download::DownloadItem* item) {
-  if (observation_) {
-    observation_->DidBeginDownload(*item);
-  }
-}
-
-void AcePage::ManagerGoingDown(DownloadManager*) {
-  downloads_.Reset();
 }
 
 }  // namespace content

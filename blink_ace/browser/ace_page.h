@@ -1,45 +1,50 @@
 #ifndef ACE_BLINK_ACE_BROWSER_ACE_PAGE_H_
 #define ACE_BLINK_ACE_BROWSER_ACE_PAGE_H_
 
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "ace/blink_ace/browser/ace_browser_hooks.h"
+#include "ace/blink_ace/browser/ace_happenings.h"
 #include "ace/rust_core/src/ffi/browser.rs.h"
 #include "base/functional/callback.h"
 #include "base/functional/callback_helpers.h"
+#include "base/memory/raw_ref.h"
 #include "base/memory/weak_ptr.h"
-#include "base/scoped_observation.h"
-#include "content/public/browser/download_manager.h"
+#include "base/timer/timer.h"
 #include "content/public/browser/global_routing_id.h"
 #include "content/public/browser/web_contents_observer.h"
 #include "content/public/browser/web_contents_user_data.h"
 
 namespace content {
 
-class AceObservation;
+class AceSession;
 
-// What all Ace sessions of one tab share: its ids and its open dialog. It also
-// tells the latest action's observation what happens outside the renderers.
+// What all Ace sessions of one tab share: the core's engine, and the open
+// dialog.
 class AcePage final : public WebContentsUserData<AcePage>,
-                      public WebContentsObserver,
-                      public DownloadManager::Observer {
+                      public WebContentsObserver {
  public:
   static AcePage& For(RenderFrameHost& frame);
 
   ~AcePage() override;
 
-  ace::PageModel& model() { return *model_; }
   base::WeakPtr<AcePage> GetWeakPtr() { return weak_factory_.GetWeakPtr(); }
 
-  // A user is a session that has used Ace. It is one until the runner is
-  // destroyed.
-  [[nodiscard]] base::ScopedClosureRunner AddUser();
-  bool has_users() const { return users_ > 0; }
+  // Where to put events for the engine. It gets them in a task of its own,
+  // since many are found while frames are being destroyed.
+  ace::Input& Tell();
 
-  // What happens from now on is this action's doing, and no earlier one's.
-  void WillAct(base::WeakPtr<AceObservation> observation);
-  void WillDownload();
+  // A user is a session that has used Ace.
+  void AddSession(uint64_t id, AceSession& session);
+  void RemoveSession(uint64_t id);
+  bool has_users() const { return !sessions_.empty(); }
+  // Only while it has users.
+  AceHappenings& happenings() { return *happenings_; }
+
+  void WillAct() { is_leaving_ = false; }
   void WillNavigateForClient();
 
   bool has_dialog() const { return !answer_dialog_.is_null(); }
@@ -57,39 +62,26 @@ class AcePage final : public WebContentsUserData<AcePage>,
 
   explicit AcePage(WebContents* contents);
 
-  void RemoveUser();
+  void Step();
+  void Wake();
   // Lets the page go on, as if the user had walked away from the dialog.
   void DismissDialog();
 
   // WebContentsObserver:
-  void DidStartNavigation(NavigationHandle* navigation) override;
   void DidFinishNavigation(NavigationHandle* navigation) override;
   void RenderFrameHostStateChanged(
       RenderFrameHost* frame,
       RenderFrameHost::LifecycleState before,
       RenderFrameHost::LifecycleState now) override;
   void RenderFrameDeleted(RenderFrameHost* frame) override;
-  void DidOpenRequestedURL(WebContents* opened,
-                           RenderFrameHost* source,
-                           const GURL& url,
-                           const Referrer& referrer,
-                           WindowOpenDisposition disposition,
-                           ui::PageTransition transition,
-                           bool started_from_context_menu,
-                           bool renderer_initiated) override;
 
-  // DownloadManager::Observer:
-  void OnDownloadCreated(DownloadManager* manager,
-                         download::DownloadItem* item) override;
-  void ManagerGoingDown(DownloadManager* manager) override;
-
-  rust::Box<ace::PageModel> model_ = ace::NewPageModel();
-  int users_ = 0;
+  rust::Box<ace::TabEngine> engine_;
+  bool is_step_posted_ = false;
+  base::OneShotTimer wake_;
+  std::map<uint64_t, raw_ref<AceSession>> sessions_;
+  std::unique_ptr<AceHappenings> happenings_;
   // A hidden tab draws no frames and slows its timers, unless it is captured.
   base::ScopedClosureRunner capture_;
-  base::ScopedObservation<DownloadManager, DownloadManager::Observer>
-      downloads_{this};
-  base::WeakPtr<AceObservation> observation_;
 
   AceDialogCallback answer_dialog_;
   GlobalRenderFrameHostId dialog_frame_;

@@ -1,31 +1,43 @@
 #include "ace/blink_ace/browser/ace_session.h"
 
-#include "ace/blink_ace/browser/ace_observation.h"
+#include <memory>
+
+#include "ace/blink_ace/browser/ace_question.h"
 #include "ace/blink_ace/common/ace_ffi.h"
+#include "base/strings/utf_string_conversions.h"
 #include "content/browser/renderer_host/frame_tree_node.h"
 #include "content/browser/renderer_host/render_frame_host_impl.h"
+#include "content/browser/renderer_host/render_widget_host_impl.h"
 #include "content/public/browser/web_contents.h"
 
 namespace content {
 
 namespace {
 
-// Polls are quick at first, when most waits end, and then slow down.
-constexpr base::TimeDelta kShortestPause = base::Milliseconds(3);
-constexpr base::TimeDelta kLongestPause = base::Milliseconds(25);
-constexpr int kWaitedPerPause = 10;
+bool IsThere(const base::WeakPtr<AceDocument>& document) {
+  return document && document->frame().IsActive();
+}
 
 }  // namespace
 
-AceSession::AceSession(RenderFrameHostImpl& root, DevToolsAgentHostImpl& host)
-    : host_(host),
-      page_(AcePage::For(root).GetWeakPtr()),
+AceSession::AceSession(RenderFrameHostImpl& root,
+                       DevToolsAgentHostImpl& host,
+                       bool may_read_files,
+                       ReplyCallback reply)
+    : page_(AcePage::For(root).GetWeakPtr()),
       inner_root_(root.GetParentOrOuterDocument() ? root.GetFrameTreeNodeId()
                                                   : FrameTreeNodeId()),
-      use_of_page_(page_->AddUser()) {}
+      may_read_files_(may_read_files),
+      reply_(std::move(reply)),
+      drag_(host) {
+  page_->AddSession(id_, *this);
+}
 
 AceSession::~AceSession() {
   Unwatch();
+  if (page_) {
+    page_->RemoveSession(id_);
+  }
 }
 
 RenderFrameHostImpl* AceSession::root() const {
@@ -50,124 +62,132 @@ bool AceSession::IsCrashed() const {
                      !root()->frame_tree_node()->HasNavigation());
 }
 
-AceDocument* AceSession::DocumentOf(const ace::Located& node) const {
+ace::Standing AceSession::Standing() const {
+  ace::Standing standing = {};
+  standing.url = rust::String::lossy(Url());
+  standing.has_crashed = IsCrashed();
+  if (RenderFrameHostImpl* frame = root()) {
+    const AceHappenings::Response response =
+        page_->happenings().ResponseOf(*frame);
+    standing.title = rust::String::lossy(
+        base::UTF16ToUTF8(page_->web_contents()->GetTitle()));
+    standing.status = response.status;
+    standing.challenge = rust::String::lossy(response.challenge);
+    standing.is_leaving = frame->frame_tree_node()->HasNavigation();
+  }
+  return standing;
+}
+
+void AceSession::Command(int call_id,
+                         std::string_view name,
+                         std::string_view params) {
+  page_->Tell().Command(id_, static_cast<uint32_t>(call_id), ace::Bytes(name),
+                        ace::Bytes(params), Standing());
+}
+
+void AceSession::CarryOut(ace::Request request) {
+  using Kind = ace::RequestKind;
+  const Kind kind = request.kind;
+  switch (kind) {
+    case Kind::Reply:
+      // Copied, since it may destroy this.
+      return ReplyCallback(reply_).Run(request);
+    case Kind::Rest:
+      drag_.LetGo();
+      for (AceDocument* document : Watched()) {
+        if (ace::mojom::Agent* agent = document->agent()) {
+          agent->Rest(watch_);
+        }
+      }
+      return;
+    case Kind::Unwatch:
+      return Unwatch();
+    case Kind::CloseDialog:
+      if (root()) {
+        page_->happenings().WillAct(*root(), /*target=*/nullptr);
+        page_->AnswerDialog(request.flag,
+                            base::UTF8ToUTF16(ace::View(request.text)));
+      }
+      return;
+    default:
+      break;
+  }
+  auto question = std::make_unique<AceQuestion>(*this, std::move(request));
+  if (IsCrashed()) {
+    return;
+  }
+  switch (kind) {
+    case Kind::Look:
+      return AceLook(std::move(question));
+    case Kind::CheckFiles:
+      return AceCheckFiles(std::move(question));
+    case Kind::Watch:
+      Watch();
+      question->answer();
+      return;
+    case Kind::Plan:
+      return AcePlan(std::move(question));
+    case Kind::Aim:
+      return AceAim(std::move(question));
+    case Kind::Perform:
+      return AcePerform(std::move(question));
+    case Kind::Poll:
+      return AcePoll(std::move(question));
+    case Kind::Compare:
+      return AceCompare(std::move(question));
+    default:
+      NOTREACHED();
+  }
+}
+
+AceDocument* AceSession::DocumentOf(uint64_t number) const {
   for (AceDocument* document : AceDocument::Within(*root())) {
-    if (document->number() == node.document) {
+    if (document->number() == number) {
       return document;
     }
   }
   return nullptr;
 }
 
-bool AceSession::IsReady(
-    const std::vector<std::pair<AceDocument*, const ace::mojom::Status*>>&
-        statuses) const {
-  const auto& [top, top_status] = statuses.front();
-  if (!top || !top_status || &top->frame() != root() ||
-      root()->frame_tree_node()->HasNavigation()) {
-    return false;
-  }
-  rust::Box<ace::Frames> frames = ace::NewFrames();
-  for (const auto& [document, status] : statuses) {
-    const bool is_navigating =
-        !document || document->frame().frame_tree_node()->HasNavigation();
-    // A crashed frame will get no readier.
-    if (is_navigating || document->frame().IsRenderFrameLive()) {
-      frames->AddActivity(ace::Bytes(
-          status && !is_navigating ? std::string_view(status->activity) : ""));
-    }
-  }
-  return ace::IsReady(top->readiness(), top->number(), top_status->reopenings,
-                      *frames);
-}
-
-void AceSession::AskIfReady(base::OnceCallback<void(AceAnswer<bool>)> done) {
-  AceDocument::AskAll<ace::mojom::StatusPtr>(
-      AceDocument::Within(*root()),
-      [](auto& agent, auto answer) { agent.GetStatus(std::move(answer)); },
-      base::BindOnce(&AceSession::DidGetStatuses, weak_factory_.GetWeakPtr(),
-                     std::move(done)));
-}
-
-void AceSession::DidGetStatuses(
-    base::OnceCallback<void(AceAnswer<bool>)> done,
-    AceDocument::FrameAnswers<ace::mojom::StatusPtr> answers) {
-  if (!answers[0].answer.has_value()) {
-    return std::move(done).Run(base::unexpected(answers[0].answer.error()));
-  }
-  std::vector<std::pair<AceDocument*, const ace::mojom::Status*>> statuses;
-  for (const auto& frame : answers) {
-    statuses.emplace_back(frame.document.get(), frame.answer.has_value()
-                                                    ? frame.answer->get()
-                                                    : nullptr);
-  }
-  std::move(done).Run(IsReady(statuses));
-}
-
-AceObservation& AceSession::Observe(std::string_view params) {
-  observation_ = std::make_unique<AceObservation>(*root(), params);
-  return *observation_;
-}
-
-void AceSession::EndObservation() {
-  observation_.reset();
-}
-
 void AceSession::Watch() {
   Unwatch();
-  const uint64_t action = AceDocument::NextNumber();
+  watch_ = AceDocument::NextNumber();
+  // Without it no focus event fires.
+  root()->GetRenderWidgetHost()->Focus();
   for (AceDocument* document : AceDocument::Within(*root())) {
     if (ace::mojom::Agent* agent = document->agent()) {
-      agent->Watch(id_, action);
-      watched_.push_back(document->GetWeakPtr());
+      agent->Watch(watch_);
     }
+    watched_.emplace_back(document->number(), document->GetWeakPtr());
   }
 }
 
 void AceSession::Unwatch() {
-  for (const auto& document : std::exchange(watched_, {})) {
+  for (const auto& [number, document] : std::exchange(watched_, {})) {
     if (document) {
-      document->Unwatch(id_);
+      document->Unwatch(watch_);
     }
   }
 }
 
 std::vector<AceDocument*> AceSession::Watched() const {
   std::vector<AceDocument*> documents;
-  for (const auto& document : watched_) {
-    if (document && document->frame().IsActive()) {
+  for (const auto& [number, document] : watched_) {
+    if (IsThere(document) && IsThere(watched_[0].second)) {
       documents.push_back(document.get());
     }
   }
   return documents;
 }
 
-AceCommand::AceCommand(AceSession& session, ace::Params params)
-    : session_(session), params_(std::move(params)) {}
-
-AceCommand::~AceCommand() = default;
-
-void AceCommand::Run(ReplyCallback reply) {
-  reply_ = std::move(reply);
-  started_ = base::TimeTicks::Now();
-  Start();
-}
-
-void AceCommand::Reply(const ace::Reply& reply) {
-  std::move(reply_).Run(reply);
-}
-
-bool AceCommand::MayWait() const {
-  return base::TimeTicks::Now() - started_ <
-         base::Milliseconds(params_.wait_ms);
-}
-
-void AceCommand::Pause(base::OnceClosure poll) {
-  const base::TimeDelta waited = base::TimeTicks::Now() - started_;
-  pause_.Start(
-      FROM_HERE,
-      std::clamp(waited / kWaitedPerPause, kShortestPause, kLongestPause),
-      std::move(poll));
+std::vector<uint64_t> AceSession::LostDocuments() const {
+  std::vector<uint64_t> numbers;
+  for (const auto& [number, document] : watched_) {
+    if (!IsThere(document)) {
+      numbers.push_back(number);
+    }
+  }
+  return numbers;
 }
 
 }  // namespace content

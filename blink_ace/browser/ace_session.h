@@ -2,99 +2,73 @@
 #define ACE_BLINK_ACE_BROWSER_ACE_SESSION_H_
 
 #include <cstdint>
-#include <memory>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "ace/blink_ace/browser/ace_document.h"
+#include "ace/blink_ace/browser/ace_drag.h"
 #include "ace/blink_ace/browser/ace_page.h"
-#include "base/functional/callback_helpers.h"
+#include "base/functional/callback.h"
 #include "content/public/browser/frame_tree_node_id.h"
 
 namespace content {
 
-class AceObservation;
 class DevToolsAgentHostImpl;
 
-// One DevTools session's use of Ace, from its first command on.
+// One DevTools session's use of Ace, from its first command on. It gives the
+// tab's engine the commands, and carries out the engine's requests.
 class AceSession {
  public:
-  AceSession(RenderFrameHostImpl& root, DevToolsAgentHostImpl& host);
+  // Gets the engine's request to reply. It may destroy the session.
+  using ReplyCallback = base::RepeatingCallback<void(const ace::Request&)>;
+
+  AceSession(RenderFrameHostImpl& root,
+             DevToolsAgentHostImpl& host,
+             bool may_read_files,
+             ReplyCallback reply);
   ~AceSession();
 
-  uint64_t id() const { return id_; }
-  DevToolsAgentHostImpl& host() const { return *host_; }
+  base::WeakPtr<AceSession> GetWeakPtr() { return weak_factory_.GetWeakPtr(); }
   // The frame of the session's target. Null once that is closed.
   RenderFrameHostImpl* root() const;
-  // Valid while `root()` is not null.
-  AcePage& page() const { return *page_; }
+  // Not null while `root()` is not.
+  AcePage* page() const { return page_.get(); }
+  AceDrag& drag() { return drag_; }
+  bool may_read_files() const { return may_read_files_; }
   std::string Url() const;
   bool IsCrashed() const;
+  ace::Standing Standing() const;
 
-  // The document with this id's node, if it is in the session's frames now.
-  AceDocument* DocumentOf(const ace::Located& node) const;
-  // Whether the root's document is ready. `statuses` are those of
-  // `Within(root)`, and null where a frame gave none.
-  bool IsReady(
-      const std::vector<std::pair<AceDocument*, const ace::mojom::Status*>>&
-          statuses) const;
-  void AskIfReady(base::OnceCallback<void(AceAnswer<bool>)> done);
+  void Command(int call_id, std::string_view name, std::string_view params);
+  void CarryOut(ace::Request request);
 
-  // The latest action's, until it has been consumed.
-  AceObservation* observation() const { return observation_.get(); }
-  AceObservation& Observe(std::string_view params);
-  void EndObservation();
+  // The document with this number, if it is in the session's frames now.
+  AceDocument* DocumentOf(uint64_t number) const;
 
-  // Has every frame remember how it is now.
-  void Watch();
-  void Unwatch();
+  // The renderers' name for the session's watch. The engine's is unique only in
+  // its tab, and a process may hold several.
+  uint64_t watch() const { return watch_; }
+  // The root's document first; none if that has gone.
   std::vector<AceDocument*> Watched() const;
+  // The numbers of the watched documents that have gone.
+  std::vector<uint64_t> LostDocuments() const;
 
  private:
-  void DidGetStatuses(base::OnceCallback<void(AceAnswer<bool>)> done,
-                      AceDocument::FrameAnswers<ace::mojom::StatusPtr> answers);
+  void Watch();
+  void Unwatch();
 
   const uint64_t id_ = AceDocument::NextNumber();
-  const raw_ref<DevToolsAgentHostImpl> host_;
   const base::WeakPtr<AcePage> page_;
   // Null for the tab's main frame, which a prerendered page may replace.
   const FrameTreeNodeId inner_root_;
-  base::ScopedClosureRunner use_of_page_;
-  std::unique_ptr<AceObservation> observation_;
-  std::vector<base::WeakPtr<AceDocument>> watched_;
+  const bool may_read_files_;
+  const ReplyCallback reply_;
+  AceDrag drag_;
+  uint64_t watch_ = 0;
+  std::vector<std::pair<uint64_t, base::WeakPtr<AceDocument>>> watched_;
   base::WeakPtrFactory<AceSession> weak_factory_{this};
-};
-
-// A command in progress. Its handler destroys it once it has replied.
-class AceCommand {
- public:
-  using ReplyCallback = base::OnceCallback<void(const ace::Reply&)>;
-
-  virtual ~AceCommand();
-
-  void Run(ReplyCallback reply);
-
- protected:
-  AceCommand(AceSession& session, ace::Params params);
-
-  virtual void Start() = 0;
-  // Destroys this.
-  void Reply(const ace::Reply& reply);
-
-  // Whether the client's wait is not over.
-  bool MayWait() const;
-  // Runs `poll` in a moment.
-  void Pause(base::OnceClosure poll);
-
-  AceSession& session() const { return *session_; }
-  const ace::Params& params() const { return params_; }
-
- private:
-  const raw_ref<AceSession> session_;
-  const ace::Params params_;
-  base::TimeTicks started_;
-  ReplyCallback reply_;
-  base::OneShotTimer pause_;
 };
 
 }  // namespace content

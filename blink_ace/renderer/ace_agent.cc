@@ -1,12 +1,15 @@
 #include "ace/blink_ace/renderer/ace_agent.h"
 
 #include "ace/blink_ace/renderer/ace_aim.h"
+#include "ace/blink_ace/renderer/ace_gate.h"
+#include "ace/blink_ace/renderer/ace_ops.h"
+#include "ace/blink_ace/renderer/ace_recorder.h"
 #include "ace/blink_ace/renderer/ace_scene.h"
-#include "ace/blink_ace/renderer/ace_steps.h"
 #include "ace/blink_ace/renderer/ace_strings.h"
 #include "ace/blink_ace/renderer/ace_tracker.h"
 #include "ace/blink_ace/renderer/ace_watch.h"
 #include "base/auto_reset.h"
+#include "base/trace_event/trace_event.h"
 #include "third_party/blink/public/platform/interface_registry.h"
 #include "third_party/blink/public/platform/task_type.h"
 #include "third_party/blink/renderer/core/dom/dom_node_ids.h"
@@ -32,15 +35,6 @@ constexpr wtf_size_t kSpotsOfInnerFrame = 32;
 
 double SinceMs(base::TimeTicks time) {
   return (base::TimeTicks::Now() - time).InMillisecondsF();
-}
-
-wire::VerdictPtr VerdictOf(const String& refusal) {
-  return wire::Verdict::New(refusal.IsNull() ? g_empty_string : refusal,
-                            g_empty_string, false);
-}
-
-wire::VerdictPtr VerdictOf(ace::Failure failure) {
-  return VerdictOf(AceString(ace::Refuse(failure)));
 }
 
 // A change inside a form control is a change to the control.
@@ -76,54 +70,40 @@ void AceAgent::Bind(LocalFrame* frame,
     ProvideTo(document, agent);
   }
   agent->receiver_.reset();
-  agent->receiver_.Bind(std::move(receiver), agent->TaskRunner());
+  // Never throttled, and in order with the frame's navigations.
+  agent->receiver_.Bind(
+      std::move(receiver),
+      document.GetTaskRunner(TaskType::kInternalNavigationAssociated));
 }
 
 AceAgent::AceAgent(Document& document)
     : Supplement<Document>(document),
       receiver_(this, document.domWindow()),
+      recorder_(MakeGarbageCollected<AceRecorder>(document)),
       created_(document.GetTiming().DomLoading()) {
   if (created_.is_null()) {
     created_ = base::TimeTicks::Now();
   }
 }
 
-scoped_refptr<base::SingleThreadTaskRunner> AceAgent::TaskRunner() const {
-  // Never throttled, and in order with the frame's navigations.
-  return GetDocument().GetTaskRunner(TaskType::kInternalNavigationAssociated);
-}
-
 rust::Box<ace::Scene> AceAgent::Capture(bool include_links,
                                         Element* chooser_input) {
+  TRACE_EVENT("devtools", "AceAgent::Capture");
   const base::AutoReset<bool> capturing(&is_capturing_, true);
   return AceCaptureScene(GetDocument(),
                          {masked_fields_, include_links, chooser_input});
 }
 
-void AceAgent::DidChange(const AceTrail::Task& task,
-                         const Node& parent,
-                         const Node& node) {
+void AceAgent::DidChange(const Node& parent,
+                         const Node& node,
+                         ace::ChangeKind kind) {
   if (is_capturing_) {
     return;
   }
-  const DOMNodeId parent_key = KeyOf(parent);
-  const double now = SinceMs(created_);
-  bool may_be_effect = false;
-  for (const auto& watch : watches_.Values()) {
-    const AceTrail::Cause cause = watch->trail().CauseOf(task);
-    const bool is_background =
-        cause == AceTrail::Cause::kBackground ||
-        (cause == AceTrail::Cause::kUnknown &&
-         (rhythms_->Expects(parent_key, now) || watch->IsInOlderFrameLoop()));
-    watch->DidChange(
-        is_background, parent_key,
-        parent.IsInUserAgentShadowRoot() ? parent_key : KeyOf(node));
-    may_be_effect |=
-        !is_background && (task.dispatching || watch->trail().IsRecent());
-  }
-  if (!may_be_effect) {
-    rhythms_->Note(parent_key, now);
-  }
+  // How a control draws its own parts is no change of style by the page.
+  const bool is_inside = parent.IsInUserAgentShadowRoot();
+  recorder_->Now().Changed(KeyOf(parent), KeyOf(is_inside ? parent : node),
+                           is_inside ? ace::ChangeKind::Attribute : kind);
 }
 
 void AceAgent::DidChangeStructure() {
@@ -134,20 +114,14 @@ void AceAgent::DidChangeStructure() {
 
 void AceAgent::DidReopen() {
   ++reopenings_;
-  created_ = last_request_end_ = base::TimeTicks::Now();
-}
-
-void AceAgent::ForEachTrail(base::FunctionRef<void(AceTrail&)> visit) const {
-  for (const auto& watch : watches_.Values()) {
-    visit(watch->trail());
-  }
+  created_ = base::TimeTicks::Now();
 }
 
 bool AceAgent::InterceptFileChooser(const AceTrail::Task& task,
                                     HTMLInputElement& input) {
   bool is_intercepted = false;
-  for (const auto& watch : watches_.Values()) {
-    if (watch->trail().CauseOf(task) != AceTrail::Cause::kBackground) {
+  for (const auto& watch : recorder_->watches().Values()) {
+    if (watch->trail().OriginOf(task) != ace::Origin::Page) {
       watch->chooser_key = input.GetDomNodeId();
       chooser_input_ = &input;
       is_intercepted = true;
@@ -156,20 +130,20 @@ bool AceAgent::InterceptFileChooser(const AceTrail::Task& task,
   return is_intercepted;
 }
 
-void AceAgent::GetStatus(GetStatusCallback callback) {
-  std::move(callback).Run(Status());
-}
-
-void AceAgent::Read(bool include_debug_info,
+void AceAgent::Look(bool reads,
+                    bool include_debug_info,
                     bool include_links,
-                    ReadCallback callback) {
-  const rust::String tree = ace::EncodeTree(*Capture(include_links, nullptr),
-                                            include_debug_info, include_links);
+                    LookCallback callback) {
   auto content = wire::Content::New();
-  content->status = Status();
+  if (reads) {
+    const rust::String tree = ace::EncodeTree(
+        *Capture(include_links, nullptr), include_debug_info, include_links);
+    content->tree = base::as_byte_span(ace::View(tree));
+  }
+  content->activity = Activity();
+  content->reopenings = reopenings_;
   content->title =
       GetDocument().title().IsNull() ? g_empty_string : GetDocument().title();
-  content->tree = base::as_byte_span(ace::View(tree));
   const LocalFrame* frame = GetDocument().GetFrame();
   for (Frame* child = frame ? frame->FirstChild() : nullptr; child;
        child = child->NextSibling()) {
@@ -181,8 +155,7 @@ void AceAgent::Read(bool include_debug_info,
   std::move(callback).Run(std::move(content));
 }
 
-void AceAgent::Watch(uint64_t session, uint64_t action) {
-  Unwatch(session);
+void AceAgent::Watch(uint64_t id) {
   if (GetDocument().IsActive()) {
     // Without it no focus event fires. The browser asks too, but on another
     // pipe.
@@ -191,40 +164,46 @@ void AceAgent::Watch(uint64_t session, uint64_t action) {
   }
   // That has run the page's script.
   if (GetDocument().IsActive()) {
-    auto* watch = MakeGarbageCollected<AceWatch>(
-        *this, AceTracker::Ensure().TrailOf(action));
-    watches_.Set(session, watch);
+    recorder_->Add(id, *MakeGarbageCollected<AceWatch>(
+                           GetDocument(), AceTracker::Ensure().TrailOf(id),
+                           Capture(/*include_links=*/false, chooser_input_),
+                           chooser_input_));
   }
 }
 
-void AceAgent::Unwatch(uint64_t session) {
-  if (AceWatch* watch = watches_.Take(session)) {
-    watch->Stop();
+void AceAgent::Rest(uint64_t id) {
+  if (AceWatch* watch = recorder_->WatchOf(id)) {
+    watch->CloseGate();
   }
 }
 
-void AceAgent::Plan(uint64_t session,
+void AceAgent::Unwatch(uint64_t id) {
+  recorder_->Remove(id);
+}
+
+void AceAgent::Plan(uint64_t id,
+                    bool is_goal,
                     uint32_t key,
                     const String& params,
                     PlanCallback callback) {
-  AceWatch* watch = WatchOf(session);
-  if (!watch) {
-    return std::move(callback).Run(VerdictOf(ace::Failure::Stale));
-  }
-  watch->Plan(static_cast<DOMNodeId>(key), params.Utf8());
-  const ace::Planned& plan = watch->plan();
-  std::move(callback).Run(wire::Verdict::New(
-      AceString(plan.refusal), AceString(plan.label), !plan.surfaces.empty()));
+  AceWatch* watch = recorder_->WatchOf(id);
+  std::move(callback).Run(watch ? AceString(watch->core().Plan(
+                                      is_goal, key, ace::Bytes(params.Utf8())))
+                                : g_empty_string);
 }
 
-void AceAgent::Aim(uint64_t session, bool recenter, AimCallback callback) {
+void AceAgent::Aim(uint64_t id,
+                   bool is_goal,
+                   uint8_t placement,
+                   AimCallback callback) {
   wire::SpotsPtr found = NoSpots();
-  if (AceWatch* watch = WatchOf(session)) {
-    AceAim aim(GetDocument(), *watch);
+  if (AceWatch* watch = recorder_->WatchOf(id)) {
+    AceAim aim(*watch, is_goal);
     const bool is_outermost =
         GetDocument().GetFrame()->LocalFrameRoot().IsOutermostMainFrame();
     for (const gfx::PointF& point :
-         aim.Find(is_outermost ? 1 : kSpotsOfInnerFrame, recenter)) {
+         aim.Find(is_outermost ? 1 : kSpotsOfInnerFrame,
+                  static_cast<AcePlacement>(placement))) {
       found->spots.push_back(wire::Spot::New(point, point));
     }
     if (found->spots.empty()) {
@@ -255,79 +234,98 @@ void AceAgent::Expose(const base::UnguessableToken& child_token,
   std::move(callback).Run(std::move(found));
 }
 
-void AceAgent::Perform(uint64_t session,
-                       const std::optional<gfx::PointF>& point,
+void AceAgent::Perform(uint64_t id,
+                       const String& encoded,
+                       const gfx::PointF& point,
+                       bool is_lead_up,
                        base::TimeTicks expiry,
                        PerformCallback callback) {
-  AceWatch* watch = WatchOf(session);
-  const Node* target = watch ? DOMNodeIds::NodeForId(watch->target()) : nullptr;
-  if (!target || target->GetDocument() != GetDocument() ||
-      (!target->isConnected() && target != chooser_input_)) {
-    return std::move(callback).Run(VerdictOf(ace::Failure::Stale));
+  TRACE_EVENT("devtools", "AceAgent::Perform");
+  const auto end_with = [&](const ace::Outcome& outcome) {
+    std::move(callback).Run(
+        wire::Start::New(false, AceString(ace::EncodeOutcome(outcome))));
+  };
+  AceWatch* watch = recorder_->WatchOf(id);
+  if (!watch) {
+    return end_with({ace::OutcomeKind::Gone});
   }
   // A page that is paused in the debugger ignores input.
   if (base::TimeTicks::Now() > expiry || GetDocument().GetPage()->Paused()) {
-    return std::move(callback).Run(VerdictOf(ace::Failure::Hung));
+    return std::move(callback).Run(wire::Start::New(true, g_empty_string));
   }
-  gfx::PointF aimed = point.value_or(gfx::PointF());
-  if (AceAim aim(GetDocument(), *watch);
-      !watch->plan().surfaces.empty() && !(point && aim.Reaches(*point))) {
-    const Vector<gfx::PointF> points = aim.Find(1, /*recenter=*/false);
-    if (points.empty()) {
-      return std::move(callback).Run(VerdictOf(aim.Refusal()));
+  const ace::Op op = ace::DecodeOp(ace::Bytes(encoded.Utf8()));
+  AceOp performer(*watch, op, point, is_lead_up);
+  if (const std::optional<ace::Outcome> outcome = performer.Check()) {
+    return end_with(*outcome);
+  }
+  std::move(callback).Run(wire::Start::New(false, g_empty_string));
+  recorder_->recording().Acted(AceNowMs(), id);
+  AceTracker::Ensure().Dispatch(watch->trail(), GetDocument(), is_lead_up,
+                                [&] { watch->outcome = performer.Run(); });
+}
+
+void AceAgent::GetOutcome(uint64_t id, GetOutcomeCallback callback) {
+  // The watch goes only with a document that the op's own events have ended.
+  ace::Outcome outcome = {ace::OutcomeKind::Done};
+  if (const AceWatch* watch = recorder_->WatchOf(id)) {
+    outcome = watch->outcome;
+    if (const AceGate* gate = watch->gate();
+        gate && gate->guards_press() && gate->has_seen_press()) {
+      outcome.kind = gate->has_stopped() ? ace::OutcomeKind::Stopped
+                                         : ace::OutcomeKind::Done;
     }
-    aimed = points[0];
   }
-  std::move(callback).Run(VerdictOf(String()));
-  AceTracker::Ensure().Dispatch(watch->trail(), GetDocument(), [&] {
-    watch->refusal = AcePerformSteps(GetDocument(), *watch, aimed);
-  });
+  std::move(callback).Run(AceString(ace::EncodeOutcome(outcome)));
 }
 
-void AceAgent::GetOutcome(uint64_t session, GetOutcomeCallback callback) {
-  const AceWatch* watch = WatchOf(session);
-  std::move(callback).Run(VerdictOf(watch ? watch->refusal : String()));
-}
-
-void AceAgent::GetReport(uint64_t session,
-                         bool with_changes,
-                         GetReportCallback callback) {
-  auto report = wire::Report::New(g_empty_string, g_empty_string,
-                                  GetDocument().GetDomNodeId(), 0);
-  if (AceWatch* watch = WatchOf(session)) {
-    report->progress = AceString(watch->Progress());
-    report->changes =
-        with_changes ? AceString(watch->Changes()) : g_empty_string;
-    report->chooser_key = watch->chooser_key;
+void AceAgent::Poll(uint64_t id, bool capture, PollCallback callback) {
+  AceWatch* watch = recorder_->WatchOf(id);
+  if (!watch) {
+    return std::move(callback).Run(g_empty_string);
   }
-  std::move(callback).Run(std::move(report));
+  if (capture) {
+    watch->core().Keep(
+        Capture(/*include_links=*/false, watch->chooser_input()));
+  }
+  const base::AutoReset<bool> capturing(&is_capturing_, true);
+  const ace::Underway underway = watch->Underway();
+  std::move(callback).Run(
+      AceString(recorder_->recording().EncodeLog(AceNowMs(), id, underway)));
 }
 
-AceWatch* AceAgent::WatchOf(uint64_t session) const {
-  const auto found = watches_.find(session);
-  return found != watches_.end() && GetDocument().IsActive()
-             ? found->value.Get()
-             : nullptr;
+void AceAgent::Compare(uint64_t id,
+                       const String& judgement,
+                       CompareCallback callback) {
+  TRACE_EVENT("devtools", "AceAgent::Compare");
+  AceWatch* watch = recorder_->WatchOf(id);
+  if (!watch) {
+    return std::move(callback).Run(g_empty_string);
+  }
+  const rust::String noise =
+      recorder_->recording().EncodeNoise(id, ace::Bytes(judgement.Utf8()));
+  std::move(callback).Run(
+      AceString(watch->core().Compare(ace::Bytes(ace::View(noise)))));
 }
 
-wire::StatusPtr AceAgent::Status() const {
+String AceAgent::Activity() const {
   Document& document = GetDocument();
   ace::Activity activity = {};
+  size_t requests = 0;
   if (document.IsActive()) {
     activity.age_ms = SinceMs(created_);
     activity.is_loaded =
         document.LoadEventFinished() || document.IsInitialEmptyDocument();
-    activity.has_requests = document.Fetcher()->ActiveRequestCount() > 0;
+    requests = document.Fetcher()->ActiveRequestCount();
     activity.has_short_timer = AceHooks::HasTimeoutWithin(
         *document.domWindow(),
         base::Milliseconds(ace::GetLimits().short_timer_ms));
-    activity.network_idle_ms = SinceMs(std::max(
-        {created_, last_request_end_, document.GetTiming().DomComplete(),
-         document.Loader()->GetTiming().LoadEventEnd()}));
+    activity.network_idle_ms =
+        SinceMs(std::max({created_, document.GetTiming().DomComplete(),
+                          document.Loader()->GetTiming().LoadEventEnd()}));
     activity.structure_idle_ms = SinceMs(last_structure_change_);
   }
-  return wire::Status::New(AceString(ace::EncodeActivity(activity)),
-                           reopenings_);
+  return AceString(
+      recorder_->recording().EncodeActivity(AceNowMs(), activity, requests));
 }
 
 wire::SpotsPtr AceAgent::NoSpots() const {
@@ -339,7 +337,7 @@ wire::SpotsPtr AceAgent::NoSpots() const {
 
 void AceAgent::Trace(Visitor* visitor) const {
   visitor->Trace(receiver_);
-  visitor->Trace(watches_);
+  visitor->Trace(recorder_);
   visitor->Trace(chooser_input_);
   Supplement<Document>::Trace(visitor);
 }

@@ -46,36 +46,6 @@ HeapVector<Member<const LayoutObject>> LayoutObjectsOf(Node& root) {
   return objects;
 }
 
-void Scroll(Node& node, const mojom::blink::ScrollAlignment& vertical) {
-  // Content that is skipped off screen has no size of its own until it is
-  // activated.
-  for (Node* above = &node; above;
-       above = LayoutTreeBuilderTraversal::Parent(*above)) {
-    auto* element = DynamicTo<Element>(above);
-    DisplayLockContext* lock =
-        element ? element->GetDisplayLockContext() : nullptr;
-    if (lock && lock->IsAuto() &&
-        lock->ShouldCommitForActivation(
-            DisplayLockActivationReason::kScrollIntoView)) {
-      lock->CommitForActivation(DisplayLockActivationReason::kScrollIntoView);
-    }
-  }
-  UpdateLifecycle(node.GetDocument());
-  const auto objects = LayoutObjectsOf(node);
-  if (objects.empty()) {
-    return;
-  }
-  auto params = scroll_into_view_util::CreateScrollIntoViewParams(
-      ScrollAlignment::CenterIfNeeded(), vertical,
-      mojom::blink::ScrollType::kUser);
-  params->behavior = mojom::blink::ScrollBehavior::kInstant;
-  scroll_into_view_util::ScrollRectToVisible(
-      *objects[0],
-      PhysicalRect::EnclosingRect(objects[0]->AbsoluteBoundingBoxRectF()),
-      std::move(params));
-  UpdateLifecycle(node.GetDocument());
-}
-
 ace::Rect ToCore(const gfx::RectF& rect) {
   return {rect.x(), rect.y(), rect.right(), rect.bottom()};
 }
@@ -100,28 +70,45 @@ Node* HitTest(Document& document, const gfx::PointF& point) {
 
 }  // namespace
 
-Vector<gfx::PointF> AceAim::Find(wtf_size_t count, bool recenter) {
-  // Where it is; then in the middle, clear of most bars; then at either edge.
-  const mojom::blink::ScrollAlignment* const kPlaces[] = {
-      nullptr, &ScrollAlignment::CenterAlways(),
-      &ScrollAlignment::BottomAlways(), &ScrollAlignment::TopAlways()};
-  UpdateLifecycle(document_);
-  for (const auto* place : base::span(kPlaces).subspan(recenter ? 1u : 0u)) {
-    for (const uint32_t key : watch_.plan().surfaces) {
-      Node* surface = DOMNodeIds::NodeForId(key);
-      if (!surface || !surface->isConnected() || !document_.IsActive()) {
-        continue;
-      }
-      if (place) {
-        Scroll(*surface, *place);
-      }
-      if (Vector<gfx::PointF> points = ExposedPoints(*surface, count);
-          !points.empty()) {
-        return points;
-      }
+AceAim::AceAim(const AceWatch& watch, bool is_goal)
+    : document_(watch.document()), watch_(watch), is_goal_(is_goal) {}
+
+HeapVector<Member<Node>> AceAim::Surfaces() const {
+  HeapVector<Member<Node>> surfaces;
+  for (const uint32_t key : watch_.core().Surfaces(is_goal_)) {
+    Node* surface = DOMNodeIds::NodeForId(key);
+    // The page may have moved it into another document.
+    if (surface && surface->isConnected() && document_.IsActive() &&
+        surface->GetDocument() == document_) {
+      surfaces.push_back(surface);
+    }
+  }
+  if (!surfaces.empty()) {
+    UpdateLifecycle(document_);
+  }
+  return surfaces;
+}
+
+Vector<gfx::PointF> AceAim::Find(wtf_size_t count, AcePlacement placement) {
+  for (Node* surface : Surfaces()) {
+    AceScroll(*surface, placement);
+    if (Vector<gfx::PointF> points = ExposedPoints(*surface, count);
+        !points.empty()) {
+      return points;
     }
   }
   return {};
+}
+
+std::optional<gfx::RectF> AceAim::Bounds() const {
+  gfx::RectF bounds;
+  for (Node* surface : Surfaces()) {
+    for (const LayoutObject* object : LayoutObjectsOf(*surface)) {
+      bounds.Union(
+          object->AbsoluteBoundingBoxRectF(kTraverseDocumentBoundaries));
+    }
+  }
+  return bounds.IsEmpty() ? std::nullopt : std::optional(bounds);
 }
 
 Vector<gfx::PointF> AceAim::ExposedPoints(Node& surface, wtf_size_t count) {
@@ -165,7 +152,7 @@ bool AceAim::Reaches(const gfx::PointF& point) {
       path.push_back(key);
     }
   }
-  const bool reaches = watch_.core().Accepts(ace::Slice(path));
+  const bool reaches = watch_.core().Accepts(is_goal_, ace::Slice(path));
   if (!reaches && cover_.empty()) {
     cover_ = std::move(path);
   }
@@ -173,20 +160,71 @@ bool AceAim::Reaches(const gfx::PointF& point) {
 }
 
 String AceAim::Refusal() const {
-  const Node* target = DOMNodeIds::NodeForId(watch_.target());
-  const bool is_gone =
-      !target || !target->isConnected() || !document_.IsActive();
-  return AceString(is_gone ? ace::Refuse(ace::Failure::Stale)
-                           : watch_.core().ObscuredBy(ace::Slice(cover_)));
+  return AceString(watch_.Planned(is_goal_)
+                       ? watch_.core().ObscuredBy(is_goal_, ace::Slice(cover_))
+                       : ace::EncodeStale());
 }
 
-void AceReveal(Node& node) {
-  Scroll(node, ScrollAlignment::CenterAlways());
+void AceScroll(Node& node, AcePlacement placement) {
+  if (placement == AcePlacement::kStay) {
+    return;
+  }
+  // Content that is skipped off screen has no size of its own until it is
+  // activated.
+  for (Node* above = &node; above;
+       above = LayoutTreeBuilderTraversal::Parent(*above)) {
+    auto* element = DynamicTo<Element>(above);
+    DisplayLockContext* lock =
+        element ? element->GetDisplayLockContext() : nullptr;
+    if (lock && lock->IsAuto() &&
+        lock->ShouldCommitForActivation(
+            DisplayLockActivationReason::kScrollIntoView)) {
+      lock->CommitForActivation(DisplayLockActivationReason::kScrollIntoView);
+    }
+  }
+  UpdateLifecycle(node.GetDocument());
+  const auto objects = LayoutObjectsOf(node);
+  if (objects.empty()) {
+    return;
+  }
+  auto params = scroll_into_view_util::CreateScrollIntoViewParams(
+      ScrollAlignment::CenterIfNeeded(),
+      placement == AcePlacement::kEnd     ? ScrollAlignment::BottomAlways()
+      : placement == AcePlacement::kStart ? ScrollAlignment::TopAlways()
+                                          : ScrollAlignment::CenterAlways(),
+      mojom::blink::ScrollType::kUser);
+  params->behavior = mojom::blink::ScrollBehavior::kInstant;
+  scroll_into_view_util::ScrollRectToVisible(
+      *objects[0],
+      PhysicalRect::EnclosingRect(objects[0]->AbsoluteBoundingBoxRectF()),
+      std::move(params));
+  UpdateLifecycle(node.GetDocument());
+}
+
+bool AceShow(Node& node) {
+  UpdateLifecycle(node.GetDocument());
+  const auto objects = LayoutObjectsOf(node);
+  const gfx::RectF viewport =
+      Viewport(node.GetDocument().GetFrame()->LocalFrameRoot());
+  const auto is_in_view = [&](const LayoutObject* object) {
+    gfx::RectF box =
+        object->AbsoluteBoundingBoxRectF(kTraverseDocumentBoundaries);
+    return box.InclusiveIntersect(viewport);
+  };
+  if (objects.empty() ||
+      std::any_of(objects.begin(), objects.end(), is_in_view)) {
+    return false;
+  }
+  AceScroll(node, AcePlacement::kCenter);
+  return true;
 }
 
 std::optional<gfx::PointF> AceExpose(HTMLFrameOwnerElement& owner,
                                      const gfx::PointF& point) {
   Document& document = owner.GetDocument();
+  if (!document.IsActive()) {
+    return std::nullopt;
+  }
   UpdateLifecycle(document);
   const LayoutBox* box = owner.GetLayoutBox();
   if (!box) {

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 
-#include "base/functional/callback_helpers.h"
 #include "base/time/time.h"
 #include "third_party/blink/renderer/core/core_export.h"
 #include "third_party/blink/renderer/core/dom/container_node.h"
@@ -15,17 +15,26 @@ namespace blink {
 
 class DOMTimer;
 class HTMLInputElement;
+class KURL;
 class LocalFrame;
+class ResourceError;
+class ResourceRequest;
+class ResourceResponse;
+enum class ResourceType : uint8_t;
 
 // What the patches in Blink's core call. Core cannot depend on modules, where
 // the rest of ACE lives, so it sees only this interface. There is no instance
-// until a client reads a frame of this process, and a hook costs one branch.
+// until a client reads a frame of this process, and until then a hook costs one
+// branch.
 class CORE_EXPORT AceHooks {
  public:
   using TaskScope = scheduler::TaskAttributionTracker::TaskScope;
 
+  // What happens on a WebSocket, or between a page and its worker.
+  enum Traffic { kOpening, kOpened, kSent, kReceived };
+
   // Marks the code that runs during its life as a timer's callback.
-  class TimerScope {
+  class CORE_EXPORT TimerScope {
     STACK_ALLOCATED();
 
    public:
@@ -46,9 +55,31 @@ class CORE_EXPORT AceHooks {
 
   // Main thread only.
   static AceHooks* Get() { return instance_; }
+  template <typename Hook, typename... Arguments>
+  static void Call(Hook hook, Arguments&&... arguments) {
+    if (instance_) {
+      (instance_->*hook)(std::forward<Arguments>(arguments)...);
+    }
+  }
+
   // For code that also runs in workers.
   static AceHooks* For(ExecutionContext& context) {
     return context.IsWindow() ? instance_ : nullptr;
+  }
+  template <typename Hook, typename... Arguments>
+  static void CallIn(ExecutionContext* context,
+                     Hook hook,
+                     Arguments&&... arguments) {
+    if (AceHooks* hooks = context ? For(*context) : nullptr) {
+      (hooks->*hook)(*context, std::forward<Arguments>(arguments)...);
+    }
+  }
+  // `url` is null for a worker.
+  static void Note(ExecutionContext* context,
+                   Traffic traffic,
+                   const void* channel,
+                   const KURL* url = nullptr) {
+    CallIn(context, &AceHooks::DidUseChannel, traffic, channel, url);
   }
 
   // Whether a `setTimeout` is due within `delay`. Defined beside the timers,
@@ -57,11 +88,18 @@ class CORE_EXPORT AceHooks {
 
   virtual void DidChangeChildren(const ContainerNode&,
                                  const ContainerNode::ChildrenChange&) = 0;
-  virtual void DidChangeAttribute(const Element&) = 0;
+  virtual void DidChangeAttribute(const Element&, const QualifiedName&) = 0;
   virtual void DidOpenDocument(Document&) = 0;
   virtual void DidSetTimer(ExecutionContext&, DOMTimer&, base::TimeDelta) = 0;
-  virtual void DidStartRequest(Document&, uint64_t request_id) = 0;
-  virtual void DidEndRequest(Document&, uint64_t request_id) = 0;
+  virtual void DidPostTask(ExecutionContext&, base::TimeDelta delay) = 0;
+  virtual void DidRequest(Document&, const ResourceRequest&, ResourceType) = 0;
+  virtual void DidRespond(Document&, uint64_t id, const ResourceResponse&) = 0;
+  // The error is null on success.
+  virtual void DidEndRequest(Document&, uint64_t id, const ResourceError*) = 0;
+  virtual void DidUseChannel(ExecutionContext&,
+                             Traffic,
+                             const void* channel,
+                             const KURL*) = 0;
   // Returns true if an action asked for the chooser, which then stays closed.
   virtual bool InterceptFileChooser(HTMLInputElement&) = 0;
 

@@ -16,6 +16,9 @@
 #include "third_party/blink/renderer/core/dom/pseudo_element.h"
 #include "third_party/blink/renderer/core/dom/shadow_root.h"
 #include "third_party/blink/renderer/core/dom/text.h"
+#include "third_party/blink/renderer/core/editing/editing_utilities.h"
+#include "third_party/blink/renderer/core/editing/frame_selection.h"
+#include "third_party/blink/renderer/core/editing/selection_template.h"
 #include "third_party/blink/renderer/core/fileapi/file_list.h"
 #include "third_party/blink/renderer/core/frame/local_frame.h"
 #include "third_party/blink/renderer/core/frame/local_frame_view.h"
@@ -128,6 +131,32 @@ const LayoutText* FirstLetterOf(const LayoutText* text) {
   return nullptr;
 }
 
+ace::Caret CaretOf(Document& document) {
+  const Element* focused = AceFocusedElement(document);
+  if (const TextControlElement* field = ToTextControlOrNull(focused)) {
+    const unsigned start = field->selectionStart(), end = field->selectionEnd();
+    const uint32_t key = const_cast<Element*>(focused)->GetDomNodeId();
+    return {true, start != end, {key, start, key, end}};
+  }
+  const SelectionInDOMTree& selection =
+      document.GetFrame()->Selection().GetSelectionInDOMTree();
+  const bool is_in_editor = focused && IsEditable(*focused);
+  if (selection.IsNone() || (!selection.IsRange() && !is_in_editor) ||
+      selection.Anchor().AnchorNode()->IsInUserAgentShadowRoot()) {
+    return {};
+  }
+  const auto key = [](const Position& end) -> uint32_t {
+    return end.AnchorNode()->GetDomNodeId();
+  };
+  const auto offset = [](const Position& end) -> uint32_t {
+    return end.ComputeEditingOffset();
+  };
+  return {true,
+          selection.IsRange(),
+          {key(selection.Anchor()), offset(selection.Anchor()),
+           key(selection.Focus()), offset(selection.Focus())}};
+}
+
 class SceneBuilder {
   STACK_ALLOCATED();
 
@@ -158,7 +187,7 @@ class SceneBuilder {
     return ace::NewScene(ace::Slice(records_), ace::Slice(attributes_),
                          ace::Slice(ports_), ace::Slice(clips_),
                          ace::Slice(backgrounds_), ace::Bytes(strings_.View()),
-                         IsFull());
+                         CaretOf(document_), IsFull());
   }
 
  private:
@@ -453,7 +482,7 @@ class SceneBuilder {
 };
 
 rust::Box<ace::Scene> EmptyScene() {
-  return ace::NewScene({}, {}, {}, {}, {}, {}, false);
+  return ace::NewScene({}, {}, {}, {}, {}, {}, {}, false);
 }
 
 }  // namespace

@@ -13,7 +13,8 @@
 namespace blink {
 
 inline String AceString(const rust::String& text) {
-  return String::FromUtf8(ace::View(text));
+  // Mojo refuses a null string.
+  return text.empty() ? g_empty_string : String::FromUtf8(ace::View(text));
 }
 
 // A scene's one buffer of UTF-8.

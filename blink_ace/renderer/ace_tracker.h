@@ -12,26 +12,34 @@
 namespace blink {
 
 // Receives the hooks of this process, knows which task is running, and passes
-// both on to the agent of the document concerned.
+// both on to the recorder of the document concerned.
 class AceTracker final : public GarbageCollected<AceTracker>, public AceHooks {
  public:
   // The first call turns the hooks on.
   static AceTracker& Ensure();
 
-  AceTrail& TrailOf(uint64_t action);
-  // Runs `steps` as the dispatch of the trail's action.
+  AceTrail& TrailOf(uint64_t watch);
+  AceTrail::Task CurrentTask(const Document& document) const;
+  // Runs `op` as the dispatch of the trail's action.
   void Dispatch(AceTrail& trail,
                 Document& document,
-                base::FunctionRef<void()> steps);
+                bool is_lead_up,
+                base::FunctionRef<void()> op);
 
   // AceHooks:
   void DidChangeChildren(const ContainerNode&,
                          const ContainerNode::ChildrenChange&) override;
-  void DidChangeAttribute(const Element&) override;
+  void DidChangeAttribute(const Element&, const QualifiedName&) override;
   void DidOpenDocument(Document&) override;
   void DidSetTimer(ExecutionContext&, DOMTimer&, base::TimeDelta) override;
-  void DidStartRequest(Document&, uint64_t request_id) override;
-  void DidEndRequest(Document&, uint64_t request_id) override;
+  void DidPostTask(ExecutionContext&, base::TimeDelta delay) override;
+  void DidRequest(Document&, const ResourceRequest&, ResourceType) override;
+  void DidRespond(Document&, uint64_t id, const ResourceResponse&) override;
+  void DidEndRequest(Document&, uint64_t id, const ResourceError*) override;
+  void DidUseChannel(ExecutionContext&,
+                     Traffic,
+                     const void* channel,
+                     const KURL*) override;
   bool InterceptFileChooser(HTMLInputElement&) override;
 
   void Trace(Visitor* visitor) const;
@@ -41,10 +49,9 @@ class AceTracker final : public GarbageCollected<AceTracker>, public AceHooks {
   std::optional<TaskScope> WillFireTimer(ExecutionContext&, DOMTimer&) override;
   void DidFireTimer() override;
 
-  AceTrail::Task CurrentTask(const Document& document) const;
-
   HeapHashMap<uint64_t, WeakMember<AceTrail>> trails_;
   Member<AceTrail> dispatching_;
+  bool is_lead_up_ = false;
   // A stack, because of nested run loops.
   HeapVector<Member<DOMTimer>> firing_;
   // The contexts of the requests in flight, whose answers no later action

@@ -1,12 +1,16 @@
 #include "ace/blink_ace/renderer/ace_trail.h"
 
-#include <algorithm>
-
-#include "ace/rust_core/src/ffi/renderer.rs.h"
 #include "third_party/blink/renderer/core/scheduler/dom_timer.h"
 #include "third_party/blink/renderer/core/script_tools/script_tool_context.h"
 
 namespace blink {
+
+namespace {
+
+// A page may set any number, and each poll lists them.
+constexpr size_t kMostLiveTimers = 500;
+
+}  // namespace
 
 AceTrail::AceTrail()
     : context_(MakeGarbageCollected<ScriptToolContext>(
@@ -14,20 +18,20 @@ AceTrail::AceTrail()
   own_contexts_.insert(context_);
 }
 
-AceTrail::Cause AceTrail::CauseOf(const Task& task) const {
+ace::Origin AceTrail::OriginOf(const Task& task) const {
   if (task.dispatching) {
-    return task.dispatching == this ? Cause::kAction : Cause::kBackground;
+    return task.dispatching == this ? ace::Origin::Action : ace::Origin::Page;
   }
   if (task.timer) {
-    return own_timers_.Contains(task.timer) ? Cause::kAction
-                                            : Cause::kBackground;
+    const auto known = timers_.find(task.timer);
+    return known == timers_.end() ? ace::Origin::Page : known->value.origin;
   }
   if (task.context && own_contexts_.Contains(task.context)) {
-    return Cause::kAction;
+    return ace::Origin::Action;
   }
   return task.context && other_contexts_.Contains(task.context)
-             ? Cause::kBackground
-             : Cause::kUnknown;
+             ? ace::Origin::Page
+             : ace::Origin::Unknown;
 }
 
 void AceTrail::Disown(ScriptToolContext* context) {
@@ -36,83 +40,50 @@ void AceTrail::Disown(ScriptToolContext* context) {
   }
 }
 
-bool AceTrail::Claims(const Task& task) {
-  const Cause cause = CauseOf(task);
-  if (cause == Cause::kBackground ||
-      (cause == Cause::kUnknown && !IsRecent())) {
+void AceTrail::WillContinue(const Task& task) {
+  const ace::Origin origin = OriginOf(task);
+  if (origin == ace::Origin::Page) {
     Disown(task.context);
-    return false;
-  }
-  // The action may have resumed older code, such as one that awaits a
-  // confirmation. From here on that code is the action's.
-  if (task.context) {
+  } else if (origin == ace::Origin::Action && task.context) {
+    // The action may have resumed older code, such as one that awaits a
+    // confirmation. From here on that code is the action's.
     own_contexts_.insert(task.context);
   }
-  return true;
-}
-
-void AceTrail::DidDispatch() {
-  last_cause_ = last_change_ = base::TimeTicks::Now();
 }
 
 void AceTrail::DidSetTimer(const Task& task,
                            DOMTimer& timer,
                            base::TimeDelta delay) {
-  if (!Claims(task)) {
-    return;
-  }
-  own_timers_.insert(&timer);
-  // A handler that has waited in a dialog has only just been resumed.
-  if (ace::Awaits(delay.InMillisecondsF(),
-                  task.dispatching ? 0 : SinceCauseMs())) {
-    awaited_timers_.insert(&timer);
+  WillContinue(task);
+  if (const ace::Origin origin = OriginOf(task); origin != ace::Origin::Page) {
+    timers_.insert(&timer,
+                   ace::LiveTimer{origin, AceNowMs(), delay.InMillisecondsF(),
+                                  task.is_lead_up});
+    unfired_timers_.insert(&timer);
   }
 }
 
-void AceTrail::WillFireTimer(DOMTimer& timer) {
-  if (awaited_timers_.Contains(&timer)) {
-    awaited_timers_.erase(&timer);
-    DidChange();
+bool AceTrail::WillFireTimer(DOMTimer& timer) {
+  return unfired_timers_.Take(&timer) &&
+         timers_.at(&timer).origin == ace::Origin::Action;
+}
+
+rust::Vec<ace::LiveTimer> AceTrail::LiveTimers() const {
+  rust::Vec<ace::LiveTimer> live;
+  for (const auto& timer : unfired_timers_) {
+    if (timer->IsActive() && live.size() < kMostLiveTimers) {
+      live.push_back(timers_.at(timer.Get()));
+    }
   }
-}
-
-void AceTrail::DidStartRequest(const Task& task, uint64_t request_id) {
-  if (Claims(task)) {
-    requests_.insert(request_id);
-  }
-}
-
-void AceTrail::DidEndRequest(uint64_t request_id) {
-  if (requests_.Contains(request_id)) {
-    requests_.erase(request_id);
-    DidDispatch();
-  }
-}
-
-bool AceTrail::IsPending() const {
-  return !requests_.empty() ||
-         std::any_of(awaited_timers_.begin(), awaited_timers_.end(),
-                     [](const auto& timer) { return timer->IsActive(); });
-}
-
-bool AceTrail::IsRecent() const {
-  return ace::Awaits(0, SinceCauseMs());
-}
-
-double AceTrail::SinceCauseMs() const {
-  return (base::TimeTicks::Now() - last_cause_).InMillisecondsF();
-}
-
-double AceTrail::SinceChangeMs() const {
-  return (base::TimeTicks::Now() - last_change_).InMillisecondsF();
+  return live;
 }
 
 void AceTrail::Trace(Visitor* visitor) const {
   visitor->Trace(context_);
   visitor->Trace(own_contexts_);
   visitor->Trace(other_contexts_);
-  visitor->Trace(own_timers_);
-  visitor->Trace(awaited_timers_);
+  visitor->Trace(timers_);
+  visitor->Trace(unfired_timers_);
 }
 
 }  // namespace blink

@@ -1,38 +1,35 @@
 #ifndef ACE_BLINK_ACE_RENDERER_ACE_TRAIL_H_
 #define ACE_BLINK_ACE_RENDERER_ACE_TRAIL_H_
 
-#include <cstdint>
-
+#include "ace/rust_core/src/ffi/recording.rs.h"
 #include "base/time/time.h"
+#include "third_party/blink/renderer/platform/heap/collection_support/heap_hash_map.h"
 #include "third_party/blink/renderer/platform/heap/collection_support/heap_hash_set.h"
 #include "third_party/blink/renderer/platform/heap/garbage_collected.h"
 #include "third_party/blink/renderer/platform/heap/member.h"
-#include "third_party/blink/renderer/platform/wtf/hash_set.h"
 
 namespace blink {
 
 class DOMTimer;
 class ScriptToolContext;
 
-// The work that one action has started in this process. The watches of all
+// The clock of all times that the core gets from a renderer.
+inline double AceNowMs() {
+  return base::TimeTicks::Now().since_origin().InMillisecondsF();
+}
+
+// Tells which tasks of this process descend from one action. The watches of all
 // its frames share it, since one frame's timer may change another.
 class AceTrail final : public GarbageCollected<AceTrail> {
  public:
-  // Why the code that is running now runs.
-  enum class Cause {
-    kAction,
-    // What the page was already doing, or another client's action.
-    kBackground,
-    // An event, a message, an observer: most likely the action's aftermath.
-    kUnknown,
-  };
-
   // What is known of the running task.
   struct Task {
     STACK_ALLOCATED();
 
    public:
     const AceTrail* dispatching = nullptr;
+    // The op that is being dispatched only leads up to its action.
+    bool is_lead_up = false;
     DOMTimer* timer = nullptr;
     // Blink carries it through promises, requests and callbacks.
     ScriptToolContext* context = nullptr;
@@ -41,37 +38,26 @@ class AceTrail final : public GarbageCollected<AceTrail> {
   AceTrail();
 
   ScriptToolContext* context() const { return context_.Get(); }
-  Cause CauseOf(const Task& task) const;
+  ace::Origin OriginOf(const Task& task) const;
 
   // What continues in `context` is not this action's.
   void Disown(ScriptToolContext* context);
-  void DidDispatch();
-  void DidChange() { last_change_ = base::TimeTicks::Now(); }
+  // The task starts work that will continue in its context.
+  void WillContinue(const Task& task);
   void DidSetTimer(const Task& task, DOMTimer& timer, base::TimeDelta delay);
-  void WillFireTimer(DOMTimer& timer);
-  void DidStartRequest(const Task& task, uint64_t request_id);
-  void DidEndRequest(uint64_t request_id);
-
-  bool IsPending() const;
-  // Whether the action or one of its requests ended a moment ago.
-  bool IsRecent() const;
-  double SinceCauseMs() const;
-  double SinceChangeMs() const;
+  // Returns whether this is the first firing of one of the action's timers.
+  bool WillFireTimer(DOMTimer& timer);
+  rust::Vec<ace::LiveTimer> LiveTimers() const;
 
   void Trace(Visitor* visitor) const;
 
  private:
-  // Whether work that `task` starts is the action's.
-  bool Claims(const Task& task);
-
   const Member<ScriptToolContext> context_;
   HeapHashSet<WeakMember<ScriptToolContext>> own_contexts_;
   HeapHashSet<WeakMember<ScriptToolContext>> other_contexts_;
-  HeapHashSet<WeakMember<DOMTimer>> own_timers_;
-  HeapHashSet<WeakMember<DOMTimer>> awaited_timers_;
-  HashSet<uint64_t> requests_;
-  base::TimeTicks last_cause_ = base::TimeTicks::Now();
-  base::TimeTicks last_change_ = last_cause_;
+  // Any timer that is not here is the page's own.
+  HeapHashMap<WeakMember<DOMTimer>, ace::LiveTimer> timers_;
+  HeapHashSet<WeakMember<DOMTimer>> unfired_timers_;
 };
 
 }  // namespace blink

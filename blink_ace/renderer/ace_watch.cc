@@ -1,138 +1,149 @@
 #include "ace/blink_ace/renderer/ace_watch.h"
 
 #include <algorithm>
-#include <vector>
 
-#include "ace/blink_ace/common/ace_ffi.h"
-#include "ace/blink_ace/renderer/ace_agent.h"
-#include "ace/blink_ace/renderer/ace_flags.h"
-#include "base/timer/elapsed_timer.h"
+#include "ace/blink_ace/renderer/ace_gate.h"
+#include "ace/blink_ace/renderer/ace_scene.h"
 #include "third_party/blink/renderer/core/animation/animation.h"
+#include "third_party/blink/renderer/core/animation/css/css_transition.h"
 #include "third_party/blink/renderer/core/animation/document_timeline.h"
 #include "third_party/blink/renderer/core/dom/document.h"
+#include "third_party/blink/renderer/core/dom/dom_node_ids.h"
 #include "third_party/blink/renderer/core/dom/element.h"
+#include "third_party/blink/renderer/core/dom/layout_tree_builder_traversal.h"
 #include "third_party/blink/renderer/core/dom/scripted_animation_controller.h"
 #include "third_party/blink/renderer/core/frame/local_dom_window.h"
+#include "third_party/blink/renderer/core/frame/local_frame.h"
+#include "third_party/blink/renderer/core/page/focus_controller.h"
 #include "third_party/blink/renderer/core/page/page.h"
 #include "third_party/blink/renderer/core/page/page_animator.h"
+#include "third_party/blink/renderer/core/view_transition/view_transition_utils.h"
 
 namespace blink {
 
 namespace {
 
-// A change is compared this soon, in case it does not last...
-constexpr base::TimeDelta kSampleDelay = base::Milliseconds(50);
-// ...but comparing takes only a small share of the page's time...
-constexpr int kSampleDelayPerCost = 8;
-// ...and ends, since a client need never ask for the effects.
-constexpr double kSamplingMs = 5000;
-constexpr wtf_size_t kMostChangedNodes = 100000;
-// A page with an endless animation loop always wants another frame.
-constexpr double kLongestFrameMs = 100;
-
-std::vector<uint32_t> Keys(const HashSet<DOMNodeId>& nodes) {
-  return {nodes.begin(), nodes.end()};
-}
+constexpr size_t kMostAnimations = 200;
 
 }  // namespace
 
-AceWatch::AceWatch(AceAgent& agent, AceTrail& trail)
-    : agent_(agent),
+AceWatch::AceWatch(Document& document,
+                   AceTrail& trail,
+                   rust::Box<ace::Scene> before,
+                   Element* chooser_input)
+    : document_(document),
       trail_(trail),
-      chooser_input_(agent.chooser_input()),
-      core_(ace::NewFrameWatch(
-          agent.Capture(/*include_links=*/false, chooser_input_))),
-      plan_(),
-      sample_timer_(agent.TaskRunner(), this, &AceWatch::Sample) {
-  had_frame_callback_ =
-      agent.GetDocument().GetScriptedAnimationController().HasFrameCallback();
-  for (const auto& animation : agent.GetDocument().Timeline().GetAnimations()) {
+      chooser_input_(chooser_input),
+      first_focused_(AceFocusedElement(document)),
+      core_(ace::NewFrameWatch(std::move(before))),
+      had_frame_callback_(
+          document.GetScriptedAnimationController().HasFrameCallback()) {
+  for (const auto& animation : document.Timeline().GetAnimations()) {
     last_animation_ = std::max(last_animation_, animation->SequenceNumber());
   }
 }
 
-void AceWatch::Plan(DOMNodeId target, std::string_view params) {
-  target_ = target;
-  plan_ = core_->Plan(target, ace::Bytes(params));
+Node* AceWatch::Planned(bool is_goal) const {
+  Node* node = DOMNodeIds::NodeForId(core_->Node(is_goal));
+  const bool is_there = node && document_->IsActive() &&
+                        node->GetDocument() == document_ &&
+                        (node->isConnected() || node == chooser_input_);
+  return is_there ? node : nullptr;
 }
 
-bool AceWatch::IsInOlderFrameLoop() const {
-  const Document& document = agent_->GetDocument();
-  // A frame also delivers events, such as the `scroll` that an action caused.
-  return had_frame_callback_ && document.IsActive() &&
-         document.GetPage()->Animator().IsServicingAnimations() &&
-         !document.domWindow()->CurrentEvent();
+ace::Origin AceWatch::OriginOf(const AceTrail::Task& task) const {
+  const ace::Origin origin = trail_->OriginOf(task);
+  // Frame callbacks have no hook, and a loop of them that predates the action
+  // has no context. A frame also delivers events, such as the action's
+  // `scroll`.
+  const bool is_in_older_loop =
+      origin == ace::Origin::Unknown && had_frame_callback_ &&
+      document_->IsActive() &&
+      document_->GetPage()->Animator().IsServicingAnimations() &&
+      !document_->domWindow()->CurrentEvent();
+  return is_in_older_loop ? ace::Origin::Page : origin;
 }
 
-void AceWatch::DidChange(bool is_background, DOMNodeId parent, DOMNodeId node) {
-  HashSet<DOMNodeId>& changed = is_background ? restless_ : touched_;
-  if (changed.size() < kMostChangedNodes) {
-    changed.insert(is_background ? node : parent);
+ace::Underway AceWatch::Underway() const {
+  // A transition begins only when style is next worked out.
+  document_->UpdateStyleAndLayoutTree();
+  const ScriptedAnimationController& frames =
+      document_->GetScriptedAnimationController();
+  ace::Underway underway = {};
+  underway.timers = trail_->LiveTimers();
+  underway.wants_frame =
+      frames.HasFrameCallback() || frames.HasScheduledFrameTasks();
+  underway.has_view_transition =
+      !!ViewTransitionUtils::GetTransition(*document_);
+  underway.chooser = chooser_key;
+  for (const auto& animation : document_->Timeline().GetAnimations()) {
+    if (animation->SequenceNumber() <= last_animation_ ||
+        !animation->Playing() || !animation->effect() ||
+        underway.animations.size() >= kMostAnimations) {
+      continue;
+    }
+    const auto* transition = DynamicTo<CSSTransition>(animation.Get());
+    underway.animations.push_back(
+        {animation->effect()->NormalizedTiming().end_time.InMillisecondsF(),
+         animation->CurrentTimeInternal()
+             .value_or(AnimationTimeDelta())
+             .InMillisecondsF(),
+         rust::String::lossy(
+             transition ? transition->transitionProperty().Utf8() : "")});
   }
-  if (is_background) {
-    return;
-  }
-  trail_->DidChange();
-  if (!sample_timer_.IsActive() && trail_->SinceCauseMs() < kSamplingMs) {
-    sample_timer_.StartOneShot(
-        std::max(kSampleDelay, sample_cost_ * kSampleDelayPerCost), FROM_HERE);
-  }
+  return underway;
 }
 
-rust::String AceWatch::Progress() const {
-  ace::Progress progress = {};
-  progress.is_pending = trail_->IsPending();
-  progress.is_drawing = IsDrawing();
-  progress.since_cause_ms = trail_->SinceCauseMs();
-  progress.since_change_ms = trail_->SinceChangeMs();
-  return ace::EncodeProgress(progress);
+bool AceWatch::TargetHadFocus() const {
+  return first_focused_ && first_focused_ == Planned(/*is_goal=*/false);
 }
 
-rust::String AceWatch::Changes() {
-  const base::ElapsedTimer timer;
-  sample_timer_.Stop();
-  const rust::Box<ace::Scene> after =
-      agent_->Capture(/*include_links=*/false, chooser_input_);
-  rust::String changes = core_->Compare(*after, ace::Slice(Keys(restless_)),
-                                        ace::Slice(Keys(touched_)));
-  sample_cost_ = timer.Elapsed();
-  return changes;
+void AceWatch::TakeFocusAsHolder() {
+  holder_ = AceFocusedElement(*document_);
 }
 
-bool AceWatch::IsDrawing() const {
-  Document& document = agent_->GetDocument();
-  if (!document.IsActive()) {
+bool AceWatch::HoldsFocus() const {
+  if (!document_->IsActive()) {
     return false;
   }
-  // A transition begins only when style is next worked out.
-  document.UpdateStyleAndLayoutTree();
-  const ScriptedAnimationController& frames =
-      document.GetScriptedAnimationController();
-  if ((frames.HasFrameCallback() || frames.HasScheduledFrameTasks()) &&
-      trail_->SinceChangeMs() < kLongestFrameMs) {
+  const Node* target = Planned(/*is_goal=*/false);
+  if (target == document_) {
     return true;
   }
-  for (const auto& animation : document.Timeline().GetAnimations()) {
-    if (animation->SequenceNumber() > last_animation_ &&
-        AceIsMoving(*animation) && animation->effect() &&
-        ace::Awaits(
-            animation->effect()->NormalizedTiming().end_time.InMillisecondsF(),
-            0)) {
+  if (document_->GetPage()->GetFocusController().FocusedOrMainFrame() !=
+      document_->GetFrame()) {
+    return false;
+  }
+  const Element* focused = AceFocusedElement(*document_);
+  for (const Node* node = focused; node && target;
+       node = LayoutTreeBuilderTraversal::Parent(*node)) {
+    if (node == target) {
       return true;
     }
   }
-  return false;
+  return focused == holder_;
 }
 
-void AceWatch::Sample(TimerBase*) {
-  Changes();
+AceGate& AceWatch::OpenGate() {
+  CloseGate();
+  gate_ = MakeGarbageCollected<AceGate>(*this);
+  gate_->Listen();
+  return *gate_;
+}
+
+void AceWatch::CloseGate() {
+  if (AceGate* gate = gate_.Release()) {
+    gate->StopListening();
+  }
 }
 
 void AceWatch::Trace(Visitor* visitor) const {
-  visitor->Trace(agent_);
+  visitor->Trace(document_);
   visitor->Trace(trail_);
   visitor->Trace(chooser_input_);
-  visitor->Trace(sample_timer_);
+  visitor->Trace(first_focused_);
+  visitor->Trace(holder_);
+  visitor->Trace(gate_);
 }
 
 }  // namespace blink

@@ -1,65 +1,67 @@
 #ifndef ACE_BLINK_ACE_RENDERER_ACE_WATCH_H_
 #define ACE_BLINK_ACE_RENDERER_ACE_WATCH_H_
 
-#include <optional>
-#include <string_view>
-
 #include "ace/blink_ace/renderer/ace_trail.h"
 #include "ace/rust_core/src/ffi/renderer.rs.h"
 #include "third_party/blink/renderer/platform/graphics/dom_node_id.h"
-#include "third_party/blink/renderer/platform/timer.h"
-#include "third_party/blink/renderer/platform/wtf/text/wtf_string.h"
 
 namespace blink {
 
-class AceAgent;
+class AceGate;
+class Document;
 class Element;
+class Node;
 
-// One document as it was before one session's latest action, that action's
-// plan if it is aimed here, and who has changed what since.
+// One document as it was before one action, and what the action's ops have to
+// remember between them.
 class AceWatch final : public GarbageCollected<AceWatch> {
  public:
-  AceWatch(AceAgent& agent, AceTrail& trail);
+  AceWatch(Document& document,
+           AceTrail& trail,
+           rust::Box<ace::Scene> before,
+           Element* chooser_input);
 
+  Document& document() const { return *document_; }
   AceTrail& trail() const { return *trail_; }
+  ace::FrameWatch& core() { return *core_; }
   const ace::FrameWatch& core() const { return *core_; }
-  const ace::Planned& plan() const { return plan_; }
-  DOMNodeId target() const { return target_; }
+  // The input that had asked for a file when the watch began.
+  Element* chooser_input() const { return chooser_input_.Get(); }
 
-  void Plan(DOMNodeId target, std::string_view params);
+  // The planned node, if it is still in the document.
+  Node* Planned(bool is_goal) const;
+  ace::Origin OriginOf(const AceTrail::Task& task) const;
+  ace::Underway Underway() const;
 
-  // Whether the running code is most likely an animation loop that predates the
-  // action. Frame callbacks have no hook, and such a loop has no context.
-  bool IsInOlderFrameLoop() const;
-  // `parent` holds `node`, or is it.
-  void DidChange(bool is_background, DOMNodeId parent, DOMNodeId node);
-  rust::String Progress() const;
-  rust::String Changes();
-  void Stop() { sample_timer_.Stop(); }
+  // Whether the target had the focus when the watch began.
+  bool TargetHadFocus() const;
+  // The holder is what had the focus once the action had placed it.
+  Element* holder() const { return holder_.Get(); }
+  void TakeFocusAsHolder();
+  bool HoldsFocus() const;
 
-  // How the plan's steps ended.
-  String refusal;
+  // Starts a new gate, which stays until the next op or the action's end.
+  AceGate& OpenGate();
+  AceGate* gate() const { return gate_.Get(); }
+  void CloseGate();
+
+  // How the latest op ended.
+  ace::Outcome outcome = {};
   DOMNodeId chooser_key = kInvalidDOMNodeId;
 
   void Trace(Visitor* visitor) const;
 
  private:
-  bool IsDrawing() const;
-  void Sample(TimerBase*);
-
-  const Member<AceAgent> agent_;
+  const Member<Document> document_;
   const Member<AceTrail> trail_;
   const Member<Element> chooser_input_;
+  const Member<Element> first_focused_;
+  Member<Element> holder_;
+  Member<AceGate> gate_;
   rust::Box<ace::FrameWatch> core_;
-  ace::Planned plan_;
-  DOMNodeId target_ = kInvalidDOMNodeId;
-  // Animations with a higher number began after the action.
+  // Animations with a higher number began after the watch.
   unsigned last_animation_ = 0;
   bool had_frame_callback_ = false;
-  HashSet<DOMNodeId> restless_;
-  HashSet<DOMNodeId> touched_;
-  HeapTaskRunnerTimer<AceWatch> sample_timer_;
-  base::TimeDelta sample_cost_;
 };
 
 }  // namespace blink

@@ -1,0 +1,80 @@
+#include "ace/blink_ace/renderer/ace_gate.h"
+
+#include <array>
+
+#include "ace/blink_ace/renderer/ace_aim.h"
+#include "ace/blink_ace/renderer/ace_watch.h"
+#include "third_party/blink/renderer/core/dom/document.h"
+#include "third_party/blink/renderer/core/dom/events/event.h"
+#include "third_party/blink/renderer/core/event_type_names.h"
+#include "third_party/blink/renderer/core/frame/local_dom_window.h"
+
+namespace blink {
+
+namespace {
+
+namespace types = event_type_names;
+
+auto GatedTypes() {
+  return std::array{&types::kPointerdown, &types::kMousedown,
+                    &types::kPointerup,   &types::kMouseup,
+                    &types::kBlur,        &types::kChange,
+                    &types::kFocus,       &types::kKeypress,
+                    &types::kBeforeinput, &types::kTextInput};
+}
+
+}  // namespace
+
+AceGate::AceGate(AceWatch& watch) : watch_(watch) {}
+
+void AceGate::Listen() {
+  if (LocalDOMWindow* window = watch_->document().domWindow()) {
+    for (const AtomicString* type : GatedTypes()) {
+      window->addEventListener(*type, this, /*use_capture=*/true);
+    }
+  }
+}
+
+void AceGate::StopListening() {
+  if (LocalDOMWindow* window = watch_->document().domWindow()) {
+    for (const AtomicString* type : GatedTypes()) {
+      window->removeEventListener(*type, this, /*use_capture=*/true);
+    }
+  }
+}
+
+void AceGate::Invoke(ExecutionContext*, Event* event) {
+  if (!event->isTrusted()) {
+    return;
+  }
+  const AtomicString& type = event->type();
+  AceAim aim(*watch_, /*is_goal=*/false);
+  if (type == types::kBlur || type == types::kChange || type == types::kFocus) {
+    if (press_ && !press_->IsBeingDispatched() && aim.Bounds()) {
+      saw_target_at_blur_ = type != types::kFocus;
+    }
+    return;
+  }
+  const bool is_mouse = event->IsMouseEvent() || event->IsPointerEvent();
+  if (type == types::kPointerdown || type == types::kMousedown) {
+    has_stopped_ |= !press_ && press_point_ && !aim.Reaches(*press_point_);
+    press_ = event;
+  } else if (!is_mouse) {
+    has_stopped_ |= guards_text_ && !watch_->HoldsFocus();
+  }
+  if (has_stopped_) {
+    event->stopImmediatePropagation();
+    // Cancelling `pointerdown` would skip `mousedown`, and not its default.
+    if (type != types::kPointerdown) {
+      event->preventDefault();
+    }
+  }
+}
+
+void AceGate::Trace(Visitor* visitor) const {
+  visitor->Trace(watch_);
+  visitor->Trace(press_);
+  NativeEventListener::Trace(visitor);
+}
+
+}  // namespace blink

@@ -1,0 +1,197 @@
+#include "ace/blink_ace/renderer/ace_ops.h"
+
+#include "ace/blink_ace/renderer/ace_aim.h"
+#include "ace/blink_ace/renderer/ace_gate.h"
+#include "ace/blink_ace/renderer/ace_watch.h"
+#include "third_party/blink/public/common/input/web_coalesced_input_event.h"
+#include "third_party/blink/public/common/input/web_mouse_event.h"
+#include "third_party/blink/renderer/core/dom/document.h"
+#include "third_party/blink/renderer/core/frame/local_frame.h"
+#include "third_party/blink/renderer/core/frame/local_frame_view.h"
+#include "third_party/blink/renderer/core/frame/visual_viewport.h"
+#include "third_party/blink/renderer/core/frame/web_frame_widget_impl.h"
+#include "third_party/blink/renderer/core/frame/web_local_frame_impl.h"
+#include "third_party/blink/renderer/core/layout/layout_box.h"
+#include "third_party/blink/renderer/core/page/page.h"
+#include "third_party/blink/renderer/core/paint/paint_layer_scrollable_area.h"
+
+namespace blink {
+
+using ace::OpKind;
+using ace::OutcomeKind;
+
+AceOp::AceOp(AceWatch& watch,
+             const ace::Op& op,
+             const gfx::PointF& point,
+             bool is_lead_up)
+    : watch_(watch),
+      document_(watch.document()),
+      target_(watch.Planned(/*is_goal=*/false)),
+      op_(op),
+      point_(point),
+      is_lead_up_(is_lead_up) {}
+
+ace::Outcome AceOp::Of(OutcomeKind kind) {
+  ace::Outcome outcome = {};
+  outcome.kind = kind;
+  return outcome;
+}
+
+std::optional<ace::Outcome> AceOp::Check() {
+  watch_.CloseGate();
+  const bool is_release = op_.kind == OpKind::Release;
+  if (op_.kind == OpKind::Key || op_.kind == OpKind::ReplaceText) {
+    if (op_.follows) {
+      watch_.TakeFocusAsHolder();
+    }
+    if (!watch_.HoldsFocus()) {
+      return FocusLeft();
+    }
+  }
+  // Keys go to the holder, and a release may only have to end a press.
+  if (op_.kind == OpKind::Key || (is_release && !op_.is_guarded)) {
+    return std::nullopt;
+  }
+  if (!target_ && !is_release) {
+    return Of(OutcomeKind::Gone);
+  }
+  const bool aims =
+      is_release || op_.kind == OpKind::Press || op_.kind == OpKind::Hover;
+  if (aims && !Aim() && !is_lead_up_) {
+    return Of(OutcomeKind::Stopped);
+  }
+  return std::nullopt;
+}
+
+bool AceOp::Aim() {
+  AceAim aim(watch_, /*is_goal=*/false);
+  if (aim.Reaches(point_)) {
+    return true;
+  }
+  // Another point of an inner process's frame may be covered in an outer one.
+  if (!document_.GetFrame()->LocalFrameRoot().IsOutermostMainFrame()) {
+    return false;
+  }
+  const Vector<gfx::PointF> points = aim.Find(1, AcePlacement::kStay);
+  if (!points.empty()) {
+    point_ = points[0];
+  }
+  return !points.empty();
+}
+
+ace::Outcome AceOp::Run() {
+  DCHECK(document_.IsActive());
+  switch (op_.kind) {
+    case OpKind::Show:
+      return Of(AceShow(*target_) ? OutcomeKind::Scrolled : OutcomeKind::Done);
+    case OpKind::Reveal:
+      AceScroll(*target_, AcePlacement::kCenter);
+      return Of(OutcomeKind::Done);
+    case OpKind::ScrollBy:
+      return ScrollBy();
+    case OpKind::Hover:
+    case OpKind::Release:
+      SendMouse();
+      return Of(OutcomeKind::Done);
+    case OpKind::Press:
+      return Press();
+    case OpKind::Grab:
+      // The browser process sends the press, and the gate tells what came of
+      // it.
+      watch_.OpenGate().GuardPress(point_);
+      return Of(OutcomeKind::Unseen);
+    case OpKind::Focus:
+      return Focus();
+    case OpKind::CaretToEnd:
+      return CaretToEnd();
+    case OpKind::Key:
+      return Key();
+    case OpKind::ReplaceText:
+      return ReplaceText();
+    case OpKind::PickValue:
+      return PickValue();
+    case OpKind::Commit:
+      return Commit();
+    case OpKind::Select:
+      return Select();
+    case OpKind::SetFiles:
+      return SetFiles();
+    case OpKind::None:
+      break;
+  }
+  return Of(OutcomeKind::Gone);
+}
+
+void AceOp::Send(const WebInputEvent& event) {
+  LocalFrame* frame = document_.IsActive() ? document_.GetFrame() : nullptr;
+  WebLocalFrameImpl* root =
+      frame ? WebLocalFrameImpl::FromFrame(frame->LocalFrameRoot()) : nullptr;
+  if (WebFrameWidgetImpl* widget = root ? root->FrameWidgetImpl() : nullptr) {
+    widget->HandleInputEvent(WebCoalescedInputEvent(event, ui::LatencyInfo()));
+  }
+}
+
+void AceOp::SendMouse() {
+  using Button = WebPointerProperties::Button;
+  using Type = WebInputEvent::Type;
+  const LocalFrame& root = document_.GetFrame()->LocalFrameRoot();
+  if (!root.View()) {
+    return;
+  }
+  // The widget undoes this, as it does for a real mouse.
+  gfx::PointF position =
+      point_ -
+      root.GetPage()->GetVisualViewport().VisibleRect().OffsetFromOrigin();
+  position.Scale(root.View()->InputEventsScaleFactor());
+  const bool is_move = op_.kind == OpKind::Hover;
+  const bool is_press = op_.kind == OpKind::Press;
+  const int held = op_.is_secondary ? WebInputEvent::kRightButtonDown
+                                    : WebInputEvent::kLeftButtonDown;
+  WebMouseEvent event(is_move    ? Type::kMouseMove
+                      : is_press ? Type::kMouseDown
+                                 : Type::kMouseUp,
+                      position, position,
+                      is_move            ? Button::kNoButton
+                      : op_.is_secondary ? Button::kRight
+                                         : Button::kLeft,
+                      op_.count,
+                      (is_press ? held : 0) | WebInputEvent::kFromDebugger,
+                      base::TimeTicks::Now());
+  event.pointer_type = WebPointerProperties::PointerType::kMouse;
+  Send(event);
+}
+
+ace::Outcome AceOp::Press() {
+  AceAim aim(watch_, /*is_goal=*/false);
+  const std::optional<gfx::RectF> before = aim.Bounds();
+  const AceGate& gate = watch_.OpenGate();
+  SendMouse();
+  const std::optional<gfx::RectF> after = aim.Bounds();
+  ace::Outcome outcome = Of(OutcomeKind::Pressed);
+  outcome.is_under_pointer = aim.Reaches(point_);
+  outcome.is_gone = !after;
+  outcome.has_moved = after != before;
+  outcome.went_on_blur = gate.saw_target_at_blur();
+  return outcome;
+}
+
+ace::Outcome AceOp::ScrollBy() {
+  document_.UpdateStyleAndLayout(DocumentUpdateReason::kInspector);
+  const LayoutBox* box = target_->GetLayoutBox();
+  ScrollableArea* area = target_->IsDocumentNode()
+                             ? document_.View()->GetScrollableArea()
+                         : box ? box->GetScrollableArea()
+                               : nullptr;
+  if (area) {
+    ScrollOffset delta(
+        area->UserInputScrollable(kHorizontalScrollbar) ? op_.x : 0,
+        area->UserInputScrollable(kVerticalScrollbar) ? op_.y : 0);
+    delta.Scale(document_.GetFrame()->LayoutZoomFactor());
+    area->SetScrollOffset(area->GetScrollOffset() + delta,
+                          mojom::blink::ScrollType::kProgrammatic,
+                          cc::ScrollSourceType::kRelativeScroll);
+  }
+  return Of(OutcomeKind::Done);
+}
+
+}  // namespace blink
