@@ -92,7 +92,7 @@ void DidGetSpots(AceQuestion::Ptr question,
 void DidEnd(AceQuestion::Ptr question,
             ChildProcessId process,
             AceAnswer<std::string> outcome) {
-  const RenderProcessHost* host = RenderProcessHost::FromID(process);
+  RenderProcessHost* host = RenderProcessHost::FromID(process);
   if (outcome.has_value()) {
     question->answer().AddMessage(0, ace::Bytes(*outcome));
   } else if (host && !host->IsInitializedAndNotDead()) {
@@ -148,7 +148,7 @@ void DidStart(AceQuestion::Ptr question,
     question->Fail(AceMiss::kHung);
   } else if (!start.value()->outcome.empty()) {
     question->answer().AddMessage(0, ace::Bytes(start.value()->outcome));
-  } else if (question->request().drag != ace::DragPart::Grab) {
+  } else if (question->request().drag == ace::DragPart::None) {
     question->DidDeliver(/*is_certain=*/true);
     AskForOutcome(std::move(question));
   } else if (question->session()) {
@@ -210,8 +210,9 @@ void AcePerform(AceQuestion::Ptr question) {
     return question->Fail(document ? AceMiss::kDialog : AceMiss::kGone);
   }
   session.page()->happenings().WillAct(*session.root(), &document->frame());
-  if (request.drag != ace::DragPart::None &&
-      request.drag != ace::DragPart::Grab) {
+  // The other parts of a drag need the frame to set its gate first.
+  if (request.drag == ace::DragPart::Carry ||
+      request.drag == ace::DragPart::Drop) {
     return Drag(std::move(question));
   }
   for (const rust::String& file : request.files) {

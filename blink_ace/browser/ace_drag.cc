@@ -81,8 +81,7 @@ void AceDrag::Dispatch(ace::DragPart part) {
   }
   const bool is_press = part == ace::DragPart::Grab;
   is_held_ = is_press || part == ace::DragPart::Carry;
-  // Without a count, the release of an abandoned drag makes no click.
-  const int count = is_press || part == ace::DragPart::Drop ? 1 : 0;
+  const int count = part == ace::DragPart::Carry ? 0 : 1;
   handler->DispatchMouseEvent(
       is_press   ? Type::MousePressed
       : is_held_ ? Type::MouseMoved

@@ -197,9 +197,10 @@ ace::Outcome AceOp::ReplaceText() {
   if (text.empty()) {
     editor.DeleteSelectionWithSmartDelete(DeleteMode::kSimple, kDelete);
   } else if (op_.at_once) {
-    editor.ReplaceSelectionWithText(text, /*select_replacement=*/false,
-                                    /*smart_replace=*/false,
-                                    InputEvent::InputType::kInsertText);
+    editor.ReplaceSelectionWithText(
+        text, /*select_replacement=*/false,
+        /*smart_replace=*/false, InputEvent::InputType::kInsertText,
+        EditCommand::PasswordEchoBehavior::kDoNotEcho);
   } else {
     editor.InsertText(text, nullptr);
   }

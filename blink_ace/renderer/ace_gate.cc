@@ -16,11 +16,11 @@ namespace {
 namespace types = event_type_names;
 
 auto GatedTypes() {
-  return std::array{&types::kPointerdown, &types::kMousedown,
-                    &types::kPointerup,   &types::kMouseup,
-                    &types::kBlur,        &types::kChange,
-                    &types::kFocus,       &types::kKeypress,
-                    &types::kBeforeinput, &types::kTextInput};
+  return std::array{
+      &types::kPointerdown, &types::kMousedown, &types::kPointerup,
+      &types::kMouseup,     &types::kBlur,      &types::kChange,
+      &types::kFocus,       &types::kKeypress,  &types::kBeforeinput,
+      &types::kTextInput,   &types::kClick,     &types::kAuxclick};
 }
 
 }  // namespace
@@ -59,6 +59,8 @@ void AceGate::Invoke(ExecutionContext*, Event* event) {
   if (type == types::kPointerdown || type == types::kMousedown) {
     has_stopped_ |= !press_ && press_point_ && !aim.Reaches(*press_point_);
     press_ = event;
+  } else if (type == types::kClick || type == types::kAuxclick) {
+    has_stopped_ |= holds_click_;
   } else if (!is_mouse) {
     has_stopped_ |= guards_text_ && !watch_->HoldsFocus();
   }

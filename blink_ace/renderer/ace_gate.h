@@ -25,6 +25,8 @@ class AceGate final : public NativeEventListener {
   void GuardPress(const gfx::PointF& point) { press_point_ = point; }
   // For what a key or an edit writes.
   void GuardText() { guards_text_ = true; }
+  // For a release that is only to end a press. Blink would make a click of it.
+  void HoldClick() { holds_click_ = true; }
 
   bool guards_press() const { return press_point_.has_value(); }
   bool has_seen_press() const { return !!press_; }
@@ -42,6 +44,7 @@ class AceGate final : public NativeEventListener {
   Member<Event> press_;
   std::optional<gfx::PointF> press_point_;
   bool guards_text_ = false;
+  bool holds_click_ = false;
   bool has_stopped_ = false;
   bool saw_target_at_blur_ = false;
 };

@@ -49,7 +49,8 @@ std::optional<ace::Outcome> AceOp::Check() {
     }
   }
   // Keys go to the holder, and a release may only have to end a press.
-  if (op_.kind == OpKind::Key || (is_release && !op_.is_guarded)) {
+  if (op_.kind == OpKind::Key || op_.kind == OpKind::Abandon ||
+      (is_release && !op_.is_guarded)) {
     return std::nullopt;
   }
   if (!target_ && !is_release) {
@@ -90,8 +91,16 @@ ace::Outcome AceOp::Run() {
     case OpKind::ScrollBy:
       return ScrollBy();
     case OpKind::Hover:
-    case OpKind::Release:
       SendMouse();
+      return Of(OutcomeKind::Done);
+    case OpKind::Release:
+      if (!op_.count) {
+        watch_.OpenGate().HoldClick();
+      }
+      SendMouse();
+      return Of(OutcomeKind::Done);
+    case OpKind::Abandon:
+      watch_.OpenGate().HoldClick();
       return Of(OutcomeKind::Done);
     case OpKind::Press:
       return Press();

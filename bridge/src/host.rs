@@ -86,6 +86,9 @@ impl Host {
     pub async fn launch(options: &LaunchOptions) -> Result<Self, Error> {
         let process = BrowserProcess::launch(options).await?;
         let host = Self::attach(process.endpoint()).await?;
+        if let Some(tabs) = &host.tabs {
+            tabs.report_downloads(None).await;
+        }
         Ok(Self { process: Some(process), ..host })
     }
 

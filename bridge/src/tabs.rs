@@ -27,6 +27,7 @@ pub(crate) struct Tabs {
     routes: Mutex<Routes>,
     grew: Notify,
     releasers: Arc<()>,
+    is_headless_shell: bool,
     this: Weak<Self>,
 }
 
@@ -42,11 +43,15 @@ impl Tabs {
         browser: &Session,
     ) -> ace_cdp::Result<(Arc<Self>, impl Future<Output = ()> + use<>)> {
         let routes = Mutex::new(Routes { events: browser.events(), by_session: HashMap::new() });
+        let version = browser.send("Browser.getVersion", json!({})).await?;
         let tabs = Arc::new_cyclic(|this| Self {
             browser: browser.clone(),
             routes,
             grew: Notify::new(),
             releasers: Arc::default(),
+            is_headless_shell: version["product"]
+                .as_str()
+                .is_some_and(|name| name.starts_with("Headless")),
             this: this.clone(),
         });
         browser.send("Target.setAutoAttach", auto_attach(Some("page"))).await?;
@@ -97,6 +102,16 @@ impl Tabs {
             }
         };
         tokio::time::timeout(DISCOVERY_DEADLINE, found).await.ok()
+    }
+
+    /// A headless shell drops a download without a word until some behaviour has been set. This one
+    /// drops it too, but reports it. Only for a new context, where it can replace no client's choice.
+    pub async fn report_downloads(&self, context: Option<&str>) {
+        if self.is_headless_shell {
+            let mut params = json!({"behavior": "default"});
+            context.inspect(|&context| params["browserContextId"] = context.into());
+            _ = self.browser.send("Browser.setDownloadBehavior", params).await;
+        }
     }
 
     /// A client holds this while it has the browser attach it to new tabs.
@@ -156,6 +171,9 @@ impl Tabs {
                     routes.by_session.values().find(|(target, _)| info["openerId"] == **target);
                 if let Some((_, opener)) = opener {
                     opener.opened_target(target_id, info["url"].as_str().unwrap_or_default());
+                    if info["canAccessOpener"] == true {
+                        opener.outlast_pause_of(tab.top.clone());
+                    }
                 }
                 routes.by_session.insert(session_id.to_owned(), (target_id.to_owned(), tab));
                 self.grew.notify_waiters();

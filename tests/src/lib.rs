@@ -7,6 +7,7 @@
 mod agent;
 mod apps;
 mod arguments;
+mod echo;
 mod host;
 pub mod likeness;
 mod site;
@@ -18,6 +19,7 @@ use std::time::{Duration, Instant};
 pub use agent::Agent;
 pub use apps::{Apps, apps_folder};
 pub use arguments::plausible;
+pub use echo::Echo;
 pub use host::TestHost;
 pub use site::Site;
 pub use tab::{Tab, eval};

@@ -1,12 +1,15 @@
 use std::collections::HashMap;
+use std::convert::Infallible;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::Router;
+use axum::body::Body;
 use axum::extract::{Query, State};
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::any;
+use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
@@ -20,6 +23,8 @@ use tokio::task::JoinHandle;
 /// | `/download?name=F&body=TEXT&ms=N` | an attachment, after that long |
 /// | `/redirect?to=URL` | a redirect |
 /// | `/status?code=N` | that status and no body |
+/// | `/private` | a 401 that asks for Basic authentication |
+/// | `/events` | an event stream that sends one message and stays open |
 pub struct Site {
     port: u16,
     shared: Arc<Mutex<Shared>>,
@@ -104,6 +109,18 @@ async fn answer(
         }
         "/redirect" => Redirect::to(&params.to).into_response(),
         "/status" => StatusCode::from_u16(params.code).unwrap().into_response(),
+        "/private" => (
+            StatusCode::UNAUTHORIZED,
+            [(header::WWW_AUTHENTICATE, "Basic realm=\"staff\"")],
+            "Who?",
+        )
+            .into_response(),
+        "/events" => {
+            let events =
+                stream::iter([Ok::<_, Infallible>("data: first\n\n")]).chain(stream::pending());
+            ([(header::CONTENT_TYPE, "text/event-stream")], Body::from_stream(events))
+                .into_response()
+        }
         path => match shared.lock().unwrap().files.get(path) {
             Some((kind, body)) => ([(header::CONTENT_TYPE, *kind)], body.clone()).into_response(),
             None => (StatusCode::NOT_FOUND, "not found").into_response(),

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{
- *   kind: 'move' | 'press' | 'release' | 'key' | 'text' | 'shut', point?: Pair, wanted?: number,
+ *   kind: 'move' | 'press' | 'release' | 'key' | 'text' | 'letGo' | 'shut', point?: Pair, wanted?: number,
  *   guardsText?: boolean, follows?: boolean, isEmpty?: boolean, atOnce?: boolean,
  * }} Terms
  * @typedef {Terms & {
@@ -22,6 +22,7 @@ const GATED = {
   release: [['pointerup', 'mouseup'], MOUSE_EVENTS],
   key: [['keydown'], [...TEXT_EVENTS, 'keyup']],
   text: [['beforeinput', 'textInput'], TEXT_EVENTS],
+  letGo: [['click', 'auxclick'], ['dblclick']],
   shut: [['pointerdown', 'mousedown', 'keydown', ...TEXT_EVENTS], [...MOUSE_EVENTS, 'keyup']],
 };
 const GATE_EVENTS = [...new Set(Object.values(GATED).flat(2)), 'blur', 'change', 'focus'];
@@ -95,6 +96,11 @@ function shut() {
   setGate({ kind: 'shut' }, []);
 }
 
+// For a release that is only to end a press. The browser would make a click of it.
+function holdClick() {
+  setGate({ kind: 'letGo' }, []);
+}
+
 function hasStopped() {
   const answer = Boolean(gate?.isStopped);
   if (gate) gate.event = undefined;
@@ -107,7 +113,7 @@ const arrival = () => (nextArrival = Promise.withResolvers()).promise;
 
 /** @type {(own: Gate, event: Event) => boolean} */
 function admits(own, event) {
-  if (own.kind === 'shut') return false;
+  if (own.kind === 'shut' || own.kind === 'letGo') return false;
   if (!(event instanceof MouseEvent)) return keepsFocus(own.nodes[0]);
   const target = /** @type {Element} */ (event.composedPath()[0]);
   // The event names only the host of a closed shadow root, and only the element that has captured the pointer.

@@ -35,6 +35,6 @@ Reflect.set(globalThis, AGENT, {
   begin, measure, activity, listen,
   watch, rest, unwatch, poll, noise,
   boxes, hits, throughFrame, toScreen, scrollTo: scrollToNode, drawn,
-  guard, arrival, verdict, shut, hasStopped,
+  guard, arrival, verdict, shut, holdClick, hasStopped,
   act, selectAll, beginPick, endPick,
 });

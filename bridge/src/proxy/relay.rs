@@ -162,13 +162,17 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
                 if self.tabs.is_some() && hidden.holds(method, &text) {
                     continue;
                 }
-            } else if let Some((id, _)) =
+            } else if let Some((id, body)) =
                 text.strip_prefix(r#"{"id":"#).and_then(|rest| rest.split_once(','))
             {
                 let is_answered = |(own, session): &(i32, String)| {
                     id.parse() == Ok(*own) && text.contains(session)
                 };
                 lock(&self.navigations).retain(|command, _| !is_answered(command));
+                let made = body.strip_prefix(r#""result":{"browserContextId":""#);
+                if let Some((tabs, rest)) = self.tabs.as_ref().zip(made) {
+                    tabs.report_downloads(rest.split('"').next()).await;
+                }
             }
             self.send(Message::Text(text)).await?;
         }

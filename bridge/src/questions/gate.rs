@@ -66,6 +66,10 @@ impl Performer<'_> {
         Ok(outcome)
     }
 
+    pub async fn hold_click(&mut self) -> Result<(), Interruption> {
+        ask(&self.document.agent, "holdClick", vec![]).await
+    }
+
     /// What came of the input that the gate was set for.
     pub async fn verdict(&mut self) -> Result<Outcome, Interruption> {
         match ask(&self.document.agent, "verdict", vec![self.occasion()]).await? {

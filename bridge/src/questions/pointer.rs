@@ -57,7 +57,7 @@ fn drag_event(
 }
 
 impl Watching {
-    /// Ends a press or a drag that was cut short, with no `click` and no `drop`.
+    /// Ends a press or a drag that was cut short, with no `drop`.
     pub fn let_go(&mut self, tab: &Tab) {
         let (held, drag) = (self.held.take(), std::mem::take(&mut self.drag));
         if let Some((point, is_secondary)) = held {
@@ -118,15 +118,20 @@ impl Performer<'_> {
         count: u8,
         is_guarded: bool,
     ) -> Result<Outcome, Interruption> {
+        // The gate has stopped an earlier try at it.
+        if self.watching.held.is_none() {
+            return Ok(Outcome::Stopped);
+        }
+        if count == 0 {
+            self.hold_click().await?;
+        }
         if !is_guarded {
             self.progress = Progress::Sent;
         } else if let Some(outcome) = self.guard_pointer("release").await? {
             return Ok(outcome);
         }
-        if self.watching.held.take().is_some() {
-            mouse(self.tab, "mouseReleased", self.spot.in_page, button(is_secondary), count)
-                .await?;
-        }
+        self.watching.held = None;
+        mouse(self.tab, "mouseReleased", self.spot.in_page, button(is_secondary), count).await?;
         if is_guarded { self.verdict().await } else { Ok(Outcome::Done) }
     }
 
@@ -168,6 +173,9 @@ impl Performer<'_> {
     pub async fn end_drag(&mut self, drops: bool) -> Result<Outcome, Interruption> {
         let point = self.spot.in_page;
         self.progress = Progress::Sent;
+        if !drops {
+            self.hold_click().await?;
+        }
         let html = self.html_drag();
         if let Some((data, _)) = &html {
             for kind in if drops { &["dragOver", "drop"][..] } else { &["dragCancel"] } {
@@ -175,8 +183,7 @@ impl Performer<'_> {
             }
         }
         self.watching.held = None;
-        let released =
-            mouse(self.tab, "mouseReleased", point, "left", u8::from(drops && html.is_none()));
+        let released = mouse(self.tab, "mouseReleased", point, "left", 1);
         self.watching.let_go(self.tab);
         released.await.map(|()| Outcome::Done)
     }

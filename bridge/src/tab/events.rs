@@ -62,6 +62,18 @@ impl Tab {
         state.happened(Happening::TabOpened { target_id: target_id.to_owned(), url });
     }
 
+    /// A popup that waits for the bridge pauses its opener's process. Blink never resumes the load of
+    /// a document that commits meanwhile, unless the process is paused and resumed once more.
+    pub fn outlast_pause_of(self: &Arc<Self>, popup: Arc<Renderer>) {
+        let (tab, commits) = (self.clone(), lock(&self.state).commits);
+        tokio::spawn(async move {
+            popup.is_released().await;
+            if tab.state().commits != commits {
+                tab.renderers().iter().for_each(|renderer| renderer.pause_and_resume());
+            }
+        });
+    }
+
     pub fn close(&self) {
         lock(&self.state).is_closed = true;
         self.changed.notify_waiters();
@@ -177,6 +189,7 @@ impl Tab {
     fn committed(&self, state: &mut State, frame: &Value) {
         let (id, loader) = (text(&frame["id"]), text(&frame["loaderId"]));
         let is_top = id == self.target_id;
+        state.commits += 1;
         state.drop_documents(|document| is_top || document.frame == id);
         state.network.abandon((!is_top).then_some(id), Some(loader));
         if is_top {

@@ -11,6 +11,7 @@ use ace_core::scene::Key;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Shared, join_all};
 use serde_json::{Value, json};
+use tokio::sync::Notify;
 
 use super::{Interruption, Tab, promptly};
 use crate::agent::{self, Agent};
@@ -37,6 +38,7 @@ pub(crate) struct Renderer {
     pub holder: Option<Session>,
     /// Ends once the renderer has run the commands that set the session up.
     set_up: Ping,
+    released: Arc<Notify>,
     /// A ping that ran out of time.
     unanswered: Mutex<Option<Ping>>,
 }
@@ -94,6 +96,7 @@ impl Renderer {
             target_id: target_id.to_owned(),
             holder,
             set_up,
+            released: Arc::default(),
             unanswered: Mutex::default(),
         })
     }
@@ -110,7 +113,21 @@ impl Renderer {
 
     /// Lets a new target, which waits for the bridge, go on.
     pub fn release(&self) {
-        drop(self.session.send("Runtime.runIfWaitingForDebugger", json!({})));
+        let (answer, released) = (
+            self.session.send("Runtime.runIfWaitingForDebugger", json!({})),
+            self.released.clone(),
+        );
+        tokio::spawn(answer.map(move |_| released.notify_one()));
+    }
+
+    /// For one caller.
+    pub async fn is_released(&self) {
+        self.released.notified().await;
+    }
+
+    pub fn pause_and_resume(&self) {
+        drop(self.session.send("Page.waitForDebugger", json!({})));
+        self.release();
     }
 
     /// Whether its script yields in time. The ping is sent at once; the time counts from the

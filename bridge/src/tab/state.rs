@@ -47,6 +47,8 @@ pub(crate) struct State {
     pub navigation: Option<String>,
     /// Counts the events that have set it.
     pub navigation_signals: u64,
+    /// Counts the new documents of all frames.
+    pub commits: u64,
     /// When the page asked for a navigation that has not yet begun.
     pub navigation_asked: Option<Instant>,
     /// `Page.navigate` commands that the browser has not yet answered.
@@ -97,6 +99,7 @@ impl State {
             has_crashed: false,
             navigation: None,
             navigation_signals: 0,
+            commits: 0,
             navigation_asked: None,
             client_navigations: 0,
             dialogs_passed: None,

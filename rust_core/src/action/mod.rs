@@ -97,7 +97,6 @@ pub(crate) fn plan(
     let rules = Rules { semantics, target, params, field: semantics.field(target) };
     rules.check_target()?;
     let click = |count| Step::Click { is_secondary: false, count };
-    let focus = Step::Focus { strict: false };
     let steps = match params.action {
         Action::Mousemove => vec![Step::Hover],
         Action::Click => vec![Step::Hover, click(1)],
@@ -107,11 +106,13 @@ pub(crate) fn plan(
             return Err(missing("`toId`: the node to drop on"));
         }
         Action::Drag => vec![Step::Hover, Step::Drag],
-        Action::Focus => vec![focus],
+        Action::Focus => vec![Step::Focus { strict: false }],
         Action::Input => rules.input()?,
         Action::InputSubmit => [rules.input()?, vec![rules.key(key::character('\n'))]].concat(),
         Action::Type => rules.typing()?,
-        Action::Keydown => vec![focus, rules.key(rules.press()?)],
+        Action::Keydown => {
+            vec![Step::Focus { strict: rules.field.is_some() }, rules.key(rules.press()?)]
+        }
         Action::Change if rules.field.is_some() => vec![Step::Do(Op::Commit)],
         Action::Change => return Err(unsupported("Only a field has an edit to commit")),
         Action::Select => rules.select()?,

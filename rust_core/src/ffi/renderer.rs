@@ -25,6 +25,7 @@ mod bridge {
         Press,
         Release,
         Grab,
+        Abandon,
         Focus,
         CaretToEnd,
         Key,
@@ -273,7 +274,8 @@ fn decode_op(op: &[u8]) -> bridge::Op {
             Flat { is_secondary, count, is_guarded, ..of(OpKind::Release) }
         }
         Op::Grab => of(OpKind::Grab),
-        Op::Carry { .. } | Op::Drop | Op::Abandon => of(OpKind::None),
+        Op::Abandon => of(OpKind::Abandon),
+        Op::Carry { .. } | Op::Drop => of(OpKind::None),
         Op::Focus => of(OpKind::Focus),
         Op::CaretToEnd => of(OpKind::CaretToEnd),
         Op::Key { press: Press { key, code, key_code, text, modifiers }, guards_text, follows } => {

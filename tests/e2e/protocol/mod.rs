@@ -1,12 +1,16 @@
 //! The wire contract, as a raw CDP client meets it on either host.
 
 mod actions;
+mod awaiting;
+mod delivery;
 mod dialogs;
 mod effects;
 mod faults;
 mod frames;
 mod hostile;
 mod reading;
+mod reports;
+mod workers;
 
 use ace_tests::Tab;
 use serde_json::{Value, json};
@@ -16,6 +20,8 @@ use serde_json::{Value, json};
 struct Outcome {
     result: Value,
     effects: Vec<Value>,
+    /// The fields beside `effects`.
+    rest: Value,
 }
 
 impl Outcome {
@@ -31,6 +37,14 @@ impl Outcome {
     fn effect(&self, kind: &str) -> &Value {
         let found = self.effects.iter().find(|effect| effect["effect"] == kind);
         found.unwrap_or_else(|| panic!("no {kind} in {self:?}"))
+    }
+
+    /// Panics unless the action has settled, with this text among what it added.
+    #[track_caller]
+    fn assert_adds(&self, text: &str) {
+        let effect = self.effect("same_page_mutation");
+        let has_text = effect["added"].as_array().unwrap().contains(&text.into());
+        assert!(has_text && effect["pageState"] == "settled", "no {text:?} in {self:?}");
     }
 
     /// The code of an action that was refused.
@@ -53,7 +67,11 @@ async fn effects(tab: &Tab, params: Value) -> Vec<Value> {
 
 async fn act_on(tab: &Tab, id: u32, params: Value) -> Outcome {
     let result = perform(tab, id, params).await;
-    Outcome { result, effects: effects(tab, json!({"waitMs": 10_000})).await }
+    let mut rest =
+        tab.session.send("Ace.getAIPageActionChanges", json!({"waitMs": 10_000})).await.unwrap();
+    let effects =
+        serde_json::from_value(rest.as_object_mut().unwrap().remove("effects").unwrap()).unwrap();
+    Outcome { result, effects, rest }
 }
 
 async fn act(tab: &Tab, name: &str, params: Value) -> Outcome {

@@ -59,7 +59,10 @@ impl Act {
                 self.then([Task::Perform(Op::Focus), Task::Perform(op)]);
             }
             (_, Outcome::FocusLeft(_)) => self.refuse(refusal::unfocusable()),
-            (_, Outcome::Diverted) => self.refuse(refusal::diverted()),
+            // A page that moves the focus on Enter has answered it, as a grid's editor does.
+            (Op::Key { press, .. }, Outcome::Diverted) if press.key != "Enter" => {
+                self.refuse(refusal::diverted())
+            }
             (op, _) => {
                 self.keys.has_refocused = false;
                 if let Op::Key { press, .. } = op {

@@ -126,6 +126,12 @@ impl Act {
 
     pub(super) fn pointed(&mut self, op: Op, outcome: Outcome) {
         match (op, outcome) {
+            (Op::Release { is_secondary, count, is_guarded: true }, Outcome::Stopped)
+                if self.pointer.tries < MOST_TRIES =>
+            {
+                self.pointer.tries += 1;
+                self.then([aim(Role::Target, Purpose::Release { is_secondary, count })]);
+            }
             (
                 Op::Release { is_secondary, is_guarded: true, .. },
                 Outcome::Stopped | Outcome::Gone,

@@ -1,6 +1,6 @@
 //! An action reaches its target or nothing, and says which.
 
-use ace_core::action::{AfterPress, Holder, Outcome};
+use ace_core::action::{AfterPress, Focus, Holder, Outcome};
 use ace_core::engine::{Event, Happening, Insight, Method, Miss};
 use serde_json::{Value, json};
 
@@ -42,7 +42,7 @@ fn the_release_follows_a_target_that_the_press_has_moved() {
     assert_eq!(click(&mut rig)["ok"], true);
 
     rig.ends("Press", moved());
-    rig.ends("Release", [Ok(Outcome::Stopped)]);
+    rig.ends("Release", vec![Ok(Outcome::Stopped); 99]);
     assert_eq!(click(&mut rig)["code"], "outcome_unknown");
 }
 
@@ -89,6 +89,23 @@ fn a_key_takes_the_focus_back_once_and_then_gives_up() {
     assert_eq!(rig.act(FIELD, json!({"action": "type", "text": "abc"}))["code"], "cancelled");
     rig.ends("Key", [Ok(Outcome::Done), left.clone(), left]);
     assert_eq!(rig.act(FIELD, json!({"action": "type", "text": "abc"}))["code"], "outcome_unknown");
+}
+
+#[test]
+fn a_page_may_answer_enter_by_moving_the_focus_but_a_letter_is_then_lost() {
+    for (key, code) in [("Enter", json!(null)), ("a", json!("outcome_unknown"))] {
+        let mut rig = rig();
+        rig.ends("Key", [Ok(Outcome::Diverted)]);
+        assert_eq!(rig.act(FIELD, json!({"action": "keydown", "key": key}))["code"], code);
+    }
+}
+
+#[test]
+fn a_key_for_a_field_that_cannot_take_the_focus_goes_nowhere() {
+    let mut rig = rig();
+    rig.ends("Focus", [Ok(Outcome::Focused(Focus::Nearby))]);
+    assert_eq!(rig.act(FIELD, json!({"action": "keydown", "key": "a"}))["code"], "cancelled");
+    assert_eq!(count(&rig, "Key"), 0);
 }
 
 #[test]
