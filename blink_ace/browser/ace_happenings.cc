@@ -5,6 +5,7 @@
 #include "ace/blink_ace/browser/ace_page.h"
 #include "ace/blink_ace/common/ace_ffi.h"
 #include "base/strings/utf_string_conversions.h"
+#include "base/task/sequenced_task_runner.h"
 #include "base/uuid.h"
 #include "components/download/public/common/download_item.h"
 #include "content/browser/renderer_host/frame_tree_node.h"
@@ -33,6 +34,12 @@ AceHappenings::Response ResponseWith(const net::HttpResponseHeaders* headers) {
   return {static_cast<uint16_t>(status),
           HeaderOf(headers,
                    status == 407 ? "Proxy-Authenticate" : "WWW-Authenticate")};
+}
+
+void MakeTarget(base::WeakPtr<WebContents> contents) {
+  if (contents) {
+    DevToolsAgentHost::GetOrCreateFor(contents.get());
+  }
 }
 
 std::string FileName(const GURL& url,
@@ -151,8 +158,13 @@ void AceHappenings::DidOpenRequestedURL(WebContents* opened,
   opened_.push_back(opened->GetWeakPtr());
   const std::string address =
       url.is_empty() ? url::kAboutBlankURL : url.possibly_invalid_spec();
+  // The target must exist for a client to attach to it. One that is made before
+  // its window is complete never reaches a renderer that waits for a debugger.
+  base::SequencedTaskRunner::GetCurrentDefault()->PostTask(
+      FROM_HERE, base::BindOnce(&MakeTarget, opened->GetWeakPtr()));
   page_->Tell().TabOpened(
-      ace::Bytes(DevToolsAgentHost::GetOrCreateFor(opened)->GetId()),
+      ace::Bytes(
+          opened->GetPrimaryMainFrame()->GetDevToolsFrameToken().ToString()),
       ace::Bytes(address));
 }
 

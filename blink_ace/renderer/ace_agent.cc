@@ -174,6 +174,7 @@ void AceAgent::Watch(uint64_t id) {
 void AceAgent::Rest(uint64_t id) {
   if (AceWatch* watch = recorder_->WatchOf(id)) {
     watch->CloseGate();
+    AceOp::EndDrag(*watch);
   }
 }
 
@@ -246,7 +247,9 @@ void AceAgent::Perform(uint64_t id,
         wire::Start::New(false, AceString(ace::EncodeOutcome(outcome))));
   };
   AceWatch* watch = recorder_->WatchOf(id);
-  if (!watch) {
+  // A page that is on its way into the back-forward cache gets no events.
+  if (!watch || !GetDocument().IsActive() ||
+      GetDocument().GetPage()->DispatchedPagehideAndStillHidden()) {
     return end_with({ace::OutcomeKind::Gone});
   }
   // A page that is paused in the debugger ignores input.
@@ -260,11 +263,23 @@ void AceAgent::Perform(uint64_t id,
   }
   std::move(callback).Run(wire::Start::New(false, g_empty_string));
   recorder_->recording().Acted(AceNowMs(), id);
+  watch->is_performing = true;
   AceTracker::Ensure().Dispatch(watch->trail(), GetDocument(), is_lead_up,
                                 [&] { watch->outcome = performer.Run(); });
+  watch->is_performing = false;
+  if (watch->after_op) {
+    std::move(watch->after_op).Run();
+  }
 }
 
 void AceAgent::GetOutcome(uint64_t id, GetOutcomeCallback callback) {
+  // Messages also come in while a handler waits for a debugger, as one does
+  // that opens a window.
+  if (AceWatch* watch = recorder_->WatchOf(id); watch && watch->is_performing) {
+    watch->after_op = BindOnce(&AceAgent::GetOutcome, WrapWeakPersistent(this),
+                               id, std::move(callback));
+    return;
+  }
   // The watch goes only with a document that the op's own events have ended.
   ace::Outcome outcome = {ace::OutcomeKind::Done};
   if (const AceWatch* watch = recorder_->WatchOf(id)) {

@@ -134,13 +134,15 @@ ace::Outcome AceOp::Key() {
   if (op_.is_guarded) {
     gate.GuardText();
   }
-  Send(event);
-  // The gate does not see another frame's events.
-  const bool has_left_frame =
-      op_.is_guarded && !text.empty() && document_.IsActive() &&
-      document_.GetPage()->GetFocusController().FocusedOrMainFrame() !=
-          document_.GetFrame();
-  if (!text.empty() && !has_left_frame) {
+  if (!Send(event)) {
+    return Of(OutcomeKind::Unseen);
+  }
+  // The gate sees neither another frame's events, nor any before the page's own
+  // listeners on the window.
+  const bool is_diverted = op_.is_guarded && !text.empty() &&
+                           document_.IsActive() && !watch_.HoldsFocus() &&
+                           !gate.WasKeyCancelled();
+  if (!text.empty() && !is_diverted) {
     // The widget drops this if the page has cancelled `keydown`.
     event.SetType(WebInputEvent::Type::kChar);
     Send(event);
@@ -148,8 +150,8 @@ ace::Outcome AceOp::Key() {
   watch_.CloseGate();
   event.SetType(WebInputEvent::Type::kKeyUp);
   Send(event);
-  return Of(gate.has_stopped() || has_left_frame ? OutcomeKind::Diverted
-                                                 : OutcomeKind::Done);
+  return Of(gate.has_stopped() || is_diverted ? OutcomeKind::Diverted
+                                              : OutcomeKind::Done);
 }
 
 ace::Outcome AceOp::ReplaceText() {

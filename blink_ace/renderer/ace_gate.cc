@@ -17,10 +17,11 @@ namespace types = event_type_names;
 
 auto GatedTypes() {
   return std::array{
-      &types::kPointerdown, &types::kMousedown, &types::kPointerup,
-      &types::kMouseup,     &types::kBlur,      &types::kChange,
-      &types::kFocus,       &types::kKeypress,  &types::kBeforeinput,
-      &types::kTextInput,   &types::kClick,     &types::kAuxclick};
+      &types::kKeydown,     &types::kPointerdown, &types::kMousedown,
+      &types::kPointerup,   &types::kMouseup,     &types::kBlur,
+      &types::kChange,      &types::kFocus,       &types::kKeypress,
+      &types::kBeforeinput, &types::kTextInput,   &types::kClick,
+      &types::kAuxclick};
 }
 
 }  // namespace
@@ -43,11 +44,19 @@ void AceGate::StopListening() {
   }
 }
 
+bool AceGate::WasKeyCancelled() const {
+  return key_ && key_->defaultPrevented();
+}
+
 void AceGate::Invoke(ExecutionContext*, Event* event) {
   if (!event->isTrusted()) {
     return;
   }
   const AtomicString& type = event->type();
+  if (type == types::kKeydown) {
+    key_ = event;
+    return;
+  }
   AceAim aim(*watch_, /*is_goal=*/false);
   if (type == types::kBlur || type == types::kChange || type == types::kFocus) {
     if (press_ && !press_->IsBeingDispatched() && aim.Bounds()) {
@@ -75,6 +84,7 @@ void AceGate::Invoke(ExecutionContext*, Event* event) {
 
 void AceGate::Trace(Visitor* visitor) const {
   visitor->Trace(watch_);
+  visitor->Trace(key_);
   visitor->Trace(press_);
   NativeEventListener::Trace(visitor);
 }

@@ -30,6 +30,7 @@ class AceGate final : public NativeEventListener {
 
   bool guards_press() const { return press_point_.has_value(); }
   bool has_seen_press() const { return !!press_; }
+  bool WasKeyCancelled() const;
   bool has_stopped() const { return has_stopped_; }
   // Whether the target was there when another element began to lose the focus,
   // and not when the next one got it.
@@ -41,6 +42,7 @@ class AceGate final : public NativeEventListener {
 
  private:
   const Member<AceWatch> watch_;
+  Member<Event> key_;
   Member<Event> press_;
   std::optional<gfx::PointF> press_point_;
   bool guards_text_ = false;

@@ -1,8 +1,11 @@
 #include "ace/blink_ace/renderer/ace_ops.h"
 
+#include <utility>
+
 #include "ace/blink_ace/renderer/ace_aim.h"
 #include "ace/blink_ace/renderer/ace_gate.h"
 #include "ace/blink_ace/renderer/ace_watch.h"
+#include "base/functional/callback_helpers.h"
 #include "third_party/blink/public/common/input/web_coalesced_input_event.h"
 #include "third_party/blink/public/common/input/web_mouse_event.h"
 #include "third_party/blink/renderer/core/dom/document.h"
@@ -14,11 +17,23 @@
 #include "third_party/blink/renderer/core/layout/layout_box.h"
 #include "third_party/blink/renderer/core/page/page.h"
 #include "third_party/blink/renderer/core/paint/paint_layer_scrollable_area.h"
+#include "ui/base/dragdrop/mojom/drag_drop_types.mojom-blink.h"
 
 namespace blink {
 
 using ace::OpKind;
 using ace::OutcomeKind;
+
+namespace {
+
+WebFrameWidgetImpl* WidgetOf(Document& document) {
+  LocalFrame* frame = document.IsActive() ? document.GetFrame() : nullptr;
+  WebLocalFrameImpl* root =
+      frame ? WebLocalFrameImpl::FromFrame(frame->LocalFrameRoot()) : nullptr;
+  return root ? root->FrameWidgetImpl() : nullptr;
+}
+
+}  // namespace
 
 AceOp::AceOp(AceWatch& watch,
              const ace::Op& op,
@@ -108,6 +123,7 @@ ace::Outcome AceOp::Run() {
       // The browser process sends the press, and the gate tells what came of
       // it.
       watch_.OpenGate().GuardPress(point_);
+      watch_.has_grabbed = true;
       return Of(OutcomeKind::Unseen);
     case OpKind::Focus:
       return Focus();
@@ -131,21 +147,30 @@ ace::Outcome AceOp::Run() {
   return Of(OutcomeKind::Gone);
 }
 
-void AceOp::Send(const WebInputEvent& event) {
-  LocalFrame* frame = document_.IsActive() ? document_.GetFrame() : nullptr;
-  WebLocalFrameImpl* root =
-      frame ? WebLocalFrameImpl::FromFrame(frame->LocalFrameRoot()) : nullptr;
-  if (WebFrameWidgetImpl* widget = root ? root->FrameWidgetImpl() : nullptr) {
-    widget->HandleInputEvent(WebCoalescedInputEvent(event, ui::LatencyInfo()));
+void AceOp::EndDrag(AceWatch& watch) {
+  WebFrameWidgetImpl* widget = WidgetOf(watch.document());
+  if (std::exchange(watch.has_grabbed, false) && widget &&
+      widget->DoingDragAndDrop()) {
+    widget->DragSourceEndedAt({}, {}, ui::mojom::blink::DragOperation::kNone,
+                              base::DoNothing());
   }
 }
 
-void AceOp::SendMouse() {
+bool AceOp::Send(const WebInputEvent& event) {
+  WebFrameWidgetImpl* widget = WidgetOf(document_);
+  if (!widget || widget->DoingDragAndDrop()) {
+    return false;
+  }
+  widget->HandleInputEvent(WebCoalescedInputEvent(event, ui::LatencyInfo()));
+  return true;
+}
+
+bool AceOp::SendMouse() {
   using Button = WebPointerProperties::Button;
   using Type = WebInputEvent::Type;
   const LocalFrame& root = document_.GetFrame()->LocalFrameRoot();
   if (!root.View()) {
-    return;
+    return false;
   }
   // The widget undoes this, as it does for a real mouse.
   gfx::PointF position =
@@ -167,14 +192,16 @@ void AceOp::SendMouse() {
                       (is_press ? held : 0) | WebInputEvent::kFromDebugger,
                       base::TimeTicks::Now());
   event.pointer_type = WebPointerProperties::PointerType::kMouse;
-  Send(event);
+  return Send(event);
 }
 
 ace::Outcome AceOp::Press() {
   AceAim aim(watch_, /*is_goal=*/false);
   const std::optional<gfx::RectF> before = aim.Bounds();
   const AceGate& gate = watch_.OpenGate();
-  SendMouse();
+  if (!SendMouse()) {
+    return Of(OutcomeKind::Unseen);
+  }
   const std::optional<gfx::RectF> after = aim.Bounds();
   ace::Outcome outcome = Of(OutcomeKind::Pressed);
   outcome.is_under_pointer = aim.Reaches(point_);

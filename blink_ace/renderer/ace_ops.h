@@ -32,13 +32,18 @@ class AceOp {
   std::optional<ace::Outcome> Check();
   ace::Outcome Run();
 
+  // The browser ends a drag only in the process where it was dropped, and the
+  // one where it began would ignore all input from then on.
+  static void EndDrag(AceWatch& watch);
+
  private:
   static ace::Outcome Of(ace::OutcomeKind kind);
 
   // In ace_ops.cc: the pointer and scrolling.
   bool Aim();
-  void Send(const WebInputEvent& event);
-  void SendMouse();
+  // These return false if the widget takes no input now.
+  bool Send(const WebInputEvent& event);
+  bool SendMouse();
   ace::Outcome Press();
   ace::Outcome ScrollBy();
 

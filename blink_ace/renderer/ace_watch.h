@@ -3,6 +3,7 @@
 
 #include "ace/blink_ace/renderer/ace_trail.h"
 #include "ace/rust_core/src/ffi/renderer.rs.h"
+#include "base/functional/callback.h"
 #include "third_party/blink/renderer/platform/graphics/dom_node_id.h"
 
 namespace blink {
@@ -45,6 +46,9 @@ class AceWatch final : public GarbageCollected<AceWatch> {
   AceGate* gate() const { return gate_.Get(); }
   void CloseGate();
 
+  bool is_performing = false;
+  base::OnceClosure after_op;
+  bool has_grabbed = false;
   // How the latest op ended.
   ace::Outcome outcome = {};
   DOMNodeId chooser_key = kInvalidDOMNodeId;

@@ -117,7 +117,7 @@ async fn an_inspection_shows_both_sides_and_takes_no_markup_from_the_page() {
 async fn the_credentials_of_an_address_are_never_shown() {
     let mut agent = Agent::with("").await;
     let html = "<a href=/next>Next</a><script>document.write(document.URL)</script>";
-    let url = agent.site.page("/private", html).replace("://", "://kim:sample-secret@");
+    let url = agent.site.page("/staff", html).replace("://", "://kim:sample-secret@");
     agent.site.page("/next", "<p>There");
     let opened = agent.must(Step::open(&url)).await;
     let mut read = Read::default();
@@ -127,6 +127,6 @@ async fn the_credentials_of_an_address_are_never_shown() {
     let clicked = agent.attempt(Step::click("Next")).await;
     let mistyped = agent.navigate(&url.replace("http", "htp")).await.unwrap_err();
     let all = format!("{opened} {tree:?} {tabs:?} {clicked:?} {mistyped}");
-    assert_shows(&all, &[&agent.site.url("/private"), "There"]);
+    assert_shows(&all, &[&agent.site.url("/staff"), "There"]);
     assert_hides(all, &["sample-secret"]);
 }

@@ -68,6 +68,9 @@ async function main(driver, endpoint, url) {
   console.log('done');
 }
 
+// A driver waits for ever on a page that does not answer.
+setTimeout(() => assert.fail('the driver is stuck'), 120_000).unref();
+
 main(...process.argv.slice(2)).catch((error) => {
   console.error(error);
   process.exit(1);
