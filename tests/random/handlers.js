@@ -74,7 +74,7 @@ tell({
   nodes: Object.fromEntries(
     named.map((element) => [
       nameOf(element),
-      { ancestors: ancestorsOf(element), focusable: element.tabIndex >= 0 || element.isContentEditable === true },
+      { ancestors: ancestorsOf(element), focusable: element.tabIndex >= 0 || element.isContentEditable === true, opens: element.type === 'select-one' },
     ]),
   ),
 });

@@ -50,6 +50,7 @@ impl Trial<'_> {
             Action::Mousemove if !has_reaction(self.records) => &["pointermove"],
             Action::Input | Action::Select | Action::Upload if is_new => &["input"],
             Action::InputSubmit if is_new => &["input", "keydown"],
+            Action::Keydown | Action::Type if self.element.opens => &[],
             Action::InputSubmit | Action::Keydown | Action::Type => &["keydown"],
             _ => &[],
         };
@@ -163,7 +164,7 @@ mod tests {
         let outcome = code.map_or(Ok(()), |code| Err(Refusal::new(code, "")));
         let trial = Trial {
             step: &Move { params, target: "c1".into(), goal: None, is_new_value: true },
-            element: &Element { ancestors: vec!["body".into()], focusable: true },
+            element: &Element { ancestors: vec!["body".into()], focusable: true, opens: false },
             answer: &ActionResult::new(outcome, "c1".into()),
             records: &records.iter().map(record).collect::<Vec<_>>(),
         };

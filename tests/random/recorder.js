@@ -13,7 +13,7 @@ const documentName = Math.random().toString(36).slice(2, 8);
 let lastSerial = 0;
 
 function tell(record) {
-  console.debug(JSON.stringify(record));
+  console.debug(JSON.stringify({ ...record, number: `${documentName}.${++lastSerial}` }));
 }
 
 // The generator names what can be a target. The rest is named here.

@@ -1,6 +1,6 @@
 //! Collects what recorder.js tells, from a tab and its cross-site frames, by stock CDP alone.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use ace_client::Error;
@@ -16,6 +16,8 @@ use crate::fault::Fault;
 #[serde(default)]
 pub struct Record {
     pub kind: String,
+    /// Of the message, and of the event that it is about.
+    pub number: String,
     pub serial: String,
     /// Names of elements, the event's target first.
     pub path: Vec<String>,
@@ -48,12 +50,16 @@ impl fmt::Display for Record {
 pub struct Element {
     pub ancestors: Vec<String>,
     pub focusable: bool,
+    /// A select with a popup, which takes the keys while it is open.
+    pub opens: bool,
 }
 
 pub struct Witness {
     tab: Session,
     frames: Vec<Session>,
     events: Events,
+    /// A document that comes back from the cache has its console replayed.
+    heard: HashSet<String>,
     pub elements: HashMap<String, Element>,
 }
 
@@ -67,7 +73,13 @@ impl Witness {
         tab.send("Runtime.setMaxCallStackSizeToCapture", json!({"size": 0})).await?;
         let frames = json!({"autoAttach": true, "waitForDebuggerOnStart": false, "flatten": true});
         tab.send("Target.setAutoAttach", frames).await?;
-        Ok(Self { tab, frames: Vec::new(), events, elements: HashMap::new() })
+        Ok(Self {
+            tab,
+            frames: Vec::new(),
+            events,
+            heard: HashSet::new(),
+            elements: HashMap::new(),
+        })
     }
 
     /// Adds all that has been told since the last call.
@@ -120,6 +132,9 @@ impl Witness {
     }
 
     fn note(&mut self, mut record: Record, records: &mut Vec<Record>) {
+        if !self.heard.insert(record.number.clone()) {
+            return;
+        }
         self.elements.extend(record.nodes.drain());
         let is_retold =
             |earlier: &&mut Record| !record.serial.is_empty() && earlier.serial == record.serial;
