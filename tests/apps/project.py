@@ -91,6 +91,7 @@ def add_routes(apps: Path) -> None:
 
     folders = {
         "npm": apps / "node_modules",
+        "bundles": apps / "bundles",
         "debian": apps / "debian",
         "pages": Path(__file__).parent / "pages",
     }

@@ -1,0 +1,2 @@
+export {python} from '@codemirror/lang-python';
+export {basicSetup, EditorView} from 'codemirror';
