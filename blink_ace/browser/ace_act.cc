@@ -117,11 +117,13 @@ void AskForOutcome(AceQuestion::Ptr question) {
 }
 
 void DidDrag(AceQuestion::Ptr question, std::optional<AceMiss> miss) {
-  const bool is_grab = question->request().drag == ace::DragPart::Grab;
+  const ace::DragPart part = question->request().drag;
+  const bool is_guarded =
+      part == ace::DragPart::Grab || part == ace::DragPart::OfferFiles;
   if (miss) {
-    question->DidDeliver(/*is_certain=*/!is_grab);
+    question->DidDeliver(/*is_certain=*/!is_guarded);
     question->Fail(*miss);
-  } else if (is_grab) {
+  } else if (is_guarded) {
     AskForOutcome(std::move(question));
   } else {
     question->answer();
@@ -131,8 +133,7 @@ void DidDrag(AceQuestion::Ptr question, std::optional<AceMiss> miss) {
 void Drag(AceQuestion::Ptr question) {
   const ace::Request& request = question->request();
   AceDrag& drag = question->session()->drag();
-  drag.Send(request.drag, gfx::PointF(request.in_page.x, request.in_page.y),
-            base::BindOnce(&DidDrag, std::move(question)));
+  drag.Send(request, base::BindOnce(&DidDrag, std::move(question)));
 }
 
 void DidStart(AceQuestion::Ptr question,
@@ -212,10 +213,16 @@ void AcePerform(AceQuestion::Ptr question) {
   session.page()->happenings().WillAct(*session.root(), &document->frame());
   // The other parts of a drag need the frame to set its gate first.
   if (request.drag == ace::DragPart::Carry ||
-      request.drag == ace::DragPart::Drop) {
+      request.drag == ace::DragPart::Drop ||
+      request.drag == ace::DragPart::Wheel ||
+      request.drag == ace::DragPart::DropFiles) {
     return Drag(std::move(question));
   }
+  // A drop grants its files by itself, and an offer must not.
   for (const rust::String& file : request.files) {
+    if (request.drag != ace::DragPart::None) {
+      break;
+    }
     ChildProcessSecurityPolicy::GetInstance()->GrantReadFile(
         document->frame().GetProcess()->GetID(),
         base::FilePath::FromUTF8Unsafe(ace::View(file)));

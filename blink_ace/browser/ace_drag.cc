@@ -51,17 +51,56 @@ protocol::InputHandler* AceDrag::Handler() const {
   return handlers.empty() ? nullptr : handlers[0];
 }
 
-void AceDrag::Send(ace::DragPart part,
-                   const gfx::PointF& point,
-                   Callback done) {
+void AceDrag::Send(const ace::Request& request, Callback done) {
+  namespace Type = protocol::Input::DispatchDragEvent::TypeEnum;
   Interrupt(AceMiss::kGone);
   done_ = std::move(done);
-  point_ = point;
+  point_ = gfx::PointF(request.in_page.x, request.in_page.y);
+  wheel_delta_ = gfx::Vector2dF(request.delta.x, request.delta.y);
+  files_.clear();
+  for (const rust::String& file : request.files) {
+    files_.emplace_back(file);
+  }
   // An event is acknowledged only once the page's handler has returned.
   deadline_.Start(FROM_HERE, base::Milliseconds(ace::GetLimits().hung_ms),
                   base::BindOnce(&AceDrag::Interrupt, base::Unretained(this),
                                  AceMiss::kHung));
-  Dispatch(part);
+  if (request.drag == ace::DragPart::OfferFiles) {
+    // An overlay that comes up for the drop is entered by the first `dragover`.
+    DispatchFiles({Type::DragEnter, Type::DragOver, Type::DragOver});
+  } else if (request.drag == ace::DragPart::DropFiles) {
+    DispatchFiles({files_.empty() ? Type::DragCancel : Type::Drop});
+  } else {
+    Dispatch(request.drag);
+  }
+}
+
+void AceDrag::DispatchFiles(std::vector<const char*> types) {
+  constexpr int kCopy = 1;
+  const std::string type = types.front();
+  types.erase(types.begin());
+  auto callback =
+      std::make_unique<InputCallback<Backend::DispatchDragEventCallback>>(
+          base::BindOnce(&AceDrag::DidDispatchFiles, weak_factory_.GetWeakPtr(),
+                         std::move(types)));
+  auto data = protocol::Input::DragData::Create()
+                  .SetItems(std::make_unique<
+                            protocol::Array<protocol::Input::DragDataItem>>())
+                  .SetDragOperationsMask(kCopy)
+                  .Build();
+  data->SetFiles(std::make_unique<protocol::Array<std::string>>(files_));
+  if (protocol::InputHandler* handler = Handler()) {
+    handler->DispatchDragEvent(type, point_.x(), point_.y(), std::move(data),
+                               /*modifiers=*/{}, std::move(callback));
+  }
+}
+
+void AceDrag::DidDispatchFiles(std::vector<const char*> types, bool was_taken) {
+  if (was_taken && !types.empty()) {
+    DispatchFiles(std::move(types));
+  } else {
+    DidDispatch(was_taken);
+  }
 }
 
 void AceDrag::Dispatch(ace::DragPart part) {
@@ -73,6 +112,12 @@ void AceDrag::Dispatch(ace::DragPart part) {
   protocol::InputHandler* handler = Handler();
   if (!handler) {
     return;
+  }
+  if (part == ace::DragPart::Wheel) {
+    return handler->DispatchMouseEvent(Type::MouseWheel, point_.x(), point_.y(),
+                                       {}, {}, {}, {}, {}, {}, {}, {}, {}, {},
+                                       wheel_delta_.x(), wheel_delta_.y(), {},
+                                       std::move(callback));
   }
   if (part == ace::DragPart::Abandon) {
     handler->CancelDragging(

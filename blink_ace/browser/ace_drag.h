@@ -2,11 +2,14 @@
 #define ACE_BLINK_ACE_BROWSER_ACE_DRAG_H_
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "ace/blink_ace/browser/ace_document.h"
 #include "base/memory/raw_ref.h"
 #include "base/timer/timer.h"
 #include "ui/gfx/geometry/point_f.h"
+#include "ui/gfx/geometry/vector2d_f.h"
 
 namespace content {
 
@@ -16,8 +19,9 @@ namespace protocol {
 class InputHandler;
 }
 
-// Sends a drag's mouse events through the browser's own input routing, which
-// alone can start an HTML drag. One event is under way at a time.
+// Sends drags and the wheel through the browser's own input routing, which
+// alone can start an HTML drag or scroll for a wheel. One event is under way at
+// a time.
 class AceDrag {
  public:
   // Gets nothing if the page has handled the event.
@@ -26,8 +30,7 @@ class AceDrag {
   explicit AceDrag(DevToolsAgentHostImpl& host);
   ~AceDrag();
 
-  // `point` is in the CSS pixels of the session's viewport.
-  void Send(ace::DragPart part, const gfx::PointF& point, Callback done);
+  void Send(const ace::Request& request, Callback done);
   // Gives up on the event that is under way.
   void Interrupt(AceMiss miss);
   // Ends a drag that was cut short, so that no button stays down.
@@ -36,12 +39,17 @@ class AceDrag {
  private:
   protocol::InputHandler* Handler() const;
   void Dispatch(ace::DragPart part);
+  void DispatchFiles(std::vector<const char*> types);
+  void DidDispatchFiles(std::vector<const char*> types, bool was_taken);
   void DidDispatch(bool was_taken);
 
   const raw_ref<DevToolsAgentHostImpl> host_;
   Callback done_;
   base::OneShotTimer deadline_;
+  // In the CSS pixels of the session's viewport.
   gfx::PointF point_;
+  gfx::Vector2dF wheel_delta_;
+  std::vector<std::string> files_;
   bool is_held_ = false;
   // For the event that is under way.
   base::WeakPtrFactory<AceDrag> weak_factory_{this};

@@ -288,6 +288,10 @@ void AceAgent::GetOutcome(uint64_t id, GetOutcomeCallback callback) {
         gate && gate->guards_press() && gate->has_seen_press()) {
       outcome.kind = gate->has_stopped() ? ace::OutcomeKind::Stopped
                                          : ace::OutcomeKind::Done;
+    } else if (gate && gate->guards_offer()) {
+      outcome.kind = gate->has_stopped()       ? ace::OutcomeKind::Stopped
+                     : gate->IsOfferAccepted() ? ace::OutcomeKind::Done
+                                               : ace::OutcomeKind::Cancelled;
     }
   }
   std::move(callback).Run(AceString(ace::EncodeOutcome(outcome)));

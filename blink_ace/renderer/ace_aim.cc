@@ -129,8 +129,8 @@ Vector<gfx::PointF> AceAim::ExposedPoints(Node& surface, wtf_size_t count) {
     }
   }
   Vector<gfx::PointF> points;
-  for (const ace::Point& candidate : ace::PointsOf(
-           ace::Slice(boxes),
+  for (const ace::Point& candidate : watch_.core().Points(
+           is_goal_, ace::Slice(boxes),
            ToCore(Viewport(document_.GetFrame()->LocalFrameRoot())))) {
     // Mouse events have whole coordinates.
     const gfx::PointF point(std::floor(candidate.x), std::floor(candidate.y));

@@ -9,6 +9,8 @@
 #include "third_party/blink/public/common/input/web_keyboard_event.h"
 #include "third_party/blink/public/mojom/frame/user_activation_notification_type.mojom-blink.h"
 #include "third_party/blink/public/mojom/input/focus_type.mojom-blink.h"
+#include "third_party/blink/public/web/web_input_method_controller.h"
+#include "third_party/blink/public/web/web_range.h"
 #include "third_party/blink/renderer/core/dom/document.h"
 #include "third_party/blink/renderer/core/dom/element_traversal.h"
 #include "third_party/blink/renderer/core/dom/focus_params.h"
@@ -18,9 +20,12 @@
 #include "third_party/blink/renderer/core/editing/frame_selection.h"
 #include "third_party/blink/renderer/core/editing/selection_modifier.h"
 #include "third_party/blink/renderer/core/frame/local_frame.h"
+#include "third_party/blink/renderer/core/frame/web_local_frame_impl.h"
 #include "third_party/blink/renderer/core/html/forms/html_input_element.h"
 #include "third_party/blink/renderer/core/html/forms/html_option_element.h"
 #include "third_party/blink/renderer/core/html/forms/html_select_element.h"
+#include "third_party/blink/renderer/core/html/parser/html_parser_idioms.h"
+#include "third_party/blink/renderer/core/html_names.h"
 #include "third_party/blink/renderer/core/layout/layout_object.h"
 #include "third_party/blink/renderer/core/page/focus_controller.h"
 #include "third_party/blink/renderer/core/page/page.h"
@@ -75,6 +80,9 @@ ace::Outcome AceOp::Focus() {
     return Of(OutcomeKind::Gone);
   }
   Element* focused = AceFocusedElement(document_);
+  if (const TextControlElement* field = ToTextControlOrNull(target_)) {
+    watch_.caret_before_focus = field->selectionStart();
+  }
   Element* chosen = nullptr;
   for (Node* node = target_; node && !chosen;
        node = LayoutTreeBuilderTraversal::Parent(*node)) {
@@ -103,7 +111,11 @@ ace::Outcome AceOp::Focus() {
 
 ace::Outcome AceOp::CaretToEnd() {
   document_.UpdateStyleAndLayout(DocumentUpdateReason::kEditing);
-  if (!watch_.TargetHadFocus() && watch_.HoldsFocus() &&
+  const TextControlElement* field = ToTextControlOrNull(target_);
+  const bool has_been_placed =
+      field && field->selectionStart() == field->selectionEnd() &&
+      field->selectionStart() != watch_.caret_before_focus;
+  if (!watch_.TargetHadFocus() && watch_.HoldsFocus() && !has_been_placed &&
       (IsTextControl(*target_) || IsEditable(*target_))) {
     document_.GetFrame()->Selection().Modify(
         SelectionModifyAlteration::kMove, SelectionModifyDirection::kForward,
@@ -207,6 +219,31 @@ ace::Outcome AceOp::ReplaceText() {
     editor.InsertText(text, nullptr);
   }
   return Of(OutcomeKind::Done);
+}
+
+ace::Outcome AceOp::Compose() {
+  const String text = AceString(op_.text);
+  const auto length = static_cast<int>(text.length());
+  // This controller also knows of an EditContext.
+  const auto controller = [&] {
+    return WebLocalFrameImpl::FromFrame(document_.GetFrame())
+        ->GetInputMethodController();
+  };
+  controller()->SetComposition(text, {}, WebRange(), length, length);
+  if (!watch_.HoldsFocus()) {
+    return Of(OutcomeKind::Diverted);
+  }
+  controller()->CommitText(text, {}, WebRange(), 0);
+  return Of(OutcomeKind::Done);
+}
+
+ace::Outcome AceOp::ReadValue() {
+  const auto* element = DynamicTo<Element>(target_);
+  ace::Outcome outcome = Of(OutcomeKind::Value);
+  outcome.value = ParseToDoubleForNumberType(
+      element ? element->getAttribute(html_names::kAriaValuenowAttr)
+              : g_null_atom);
+  return outcome;
 }
 
 ace::Outcome AceOp::PickValue() {

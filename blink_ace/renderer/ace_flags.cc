@@ -1,12 +1,15 @@
 #include "ace/blink_ace/renderer/ace_flags.h"
 
+#include <algorithm>
+#include <initializer_list>
+
 #include "third_party/blink/renderer/core/animation/css/css_transition.h"
 #include "third_party/blink/renderer/core/animation/element_animations.h"
-#include "third_party/blink/renderer/core/css/properties/longhands.h"
 #include "third_party/blink/renderer/core/dom/element.h"
 #include "third_party/blink/renderer/core/editing/editing_utilities.h"
 #include "third_party/blink/renderer/core/event_type_names.h"
 #include "third_party/blink/renderer/core/html/forms/html_input_element.h"
+#include "third_party/blink/renderer/core/html/forms/html_opt_group_element.h"
 #include "third_party/blink/renderer/core/html/forms/html_option_element.h"
 #include "third_party/blink/renderer/core/html/html_dialog_element.h"
 #include "third_party/blink/renderer/core/layout/layout_box.h"
@@ -20,37 +23,19 @@ using ace::Flag;
 
 namespace {
 
-bool HasPressListener(const Element& element) {
-  if (!element.HasEventListeners()) {
-    return false;
-  }
-  for (const AtomicString* type :
-       {&event_type_names::kClick, &event_type_names::kMousedown,
-        &event_type_names::kMouseup, &event_type_names::kPointerdown,
-        &event_type_names::kPointerup}) {
-    if (element.HasJSBasedEventListeners(*type)) {
-      return true;
-    }
-  }
-  return false;
+bool ListensTo(const Element& element,
+               std::initializer_list<const AtomicString*> types) {
+  return std::ranges::any_of(types, [&](const AtomicString* type) {
+    return element.HasJSBasedEventListeners(*type);
+  });
 }
 
-bool IsDrawnWithoutColor(const LayoutText& text) {
-  const ComputedStyle& style = text.StyleRef();
-  if (text.IsSVGChild() ||
-      !text.ResolveColor(GetCSSPropertyWebkitTextFillColor())
-           .IsFullyTransparent() ||
-      style.TextShadow() || style.TextStrokeWidth() > 0) {
-    return false;
-  }
-  // Gradient text is a background that shows through the glyphs.
-  for (const LayoutObject* above = text.Parent(); above;
-       above = above->Parent()) {
-    if (above->StyleRef().BackgroundClip() == EFillBox::kText) {
-      return false;
-    }
-  }
-  return true;
+// An element has no style under `display: none`, its own or its parent's.
+bool IsHiddenInSelect(const Element& element) {
+  const auto has_style = [](const Element* some) {
+    return some && ComputedStyle::NullifyEnsured(some->GetComputedStyle());
+  };
+  return !has_style(&element) && has_style(element.parentElement());
 }
 
 bool IsAnimating(const Element& element) {
@@ -86,7 +71,8 @@ void AceFlags::AddText(const LayoutText& text) {
   const ComputedStyle& style = text.StyleRef();
   Set(Flag::Rendered);
   Set(Flag::Invisible, style.Visibility() != EVisibility::kVisible);
-  Set(Flag::Transparent, IsDrawnWithoutColor(text));
+  Set(Flag::Struck, EnumHasFlags(style.TextDecorationsInEffect(),
+                                 TextDecorationLine::kLineThrough));
   Set(Flag::KeepsSpaces, style.ShouldPreserveWhiteSpaces());
   Set(Flag::KeepsBreaks, style.ShouldPreserveBreaks());
   Set(Flag::Inert, style.IsInert());
@@ -94,7 +80,13 @@ void AceFlags::AddText(const LayoutText& text) {
 
 void AceFlags::AddState(Element& element) {
   Set(Flag::Foreign, !element.IsHTMLElement());
-  Set(Flag::Listener, HasPressListener(element));
+  if (element.HasEventListeners()) {
+    using namespace event_type_names;
+    Set(Flag::Listener, ListensTo(element, {&kClick, &kMousedown, &kMouseup,
+                                            &kPointerdown, &kPointerup}));
+    Set(Flag::WheelListener, ListensTo(element, {&kWheel, &kMousewheel}));
+    Set(Flag::DropListener, ListensTo(element, {&kDrop}));
+  }
   Set(Flag::Disabled, element.IsDisabledFormControl());
   if (const auto* input = DynamicTo<HTMLInputElement>(element)) {
     Set(Flag::Checked, input->Checked());
@@ -102,6 +94,9 @@ void AceFlags::AddState(Element& element) {
     Set(Flag::Masked, input->HasBeenPasswordField());
   } else if (const auto* option = DynamicTo<HTMLOptionElement>(element)) {
     Set(Flag::Checked, option->Selected());
+    Set(Flag::Invisible, IsHiddenInSelect(element));
+  } else if (IsA<HTMLOptGroupElement>(element)) {
+    Set(Flag::Invisible, IsHiddenInSelect(element));
   } else if (const auto* dialog = DynamicTo<HTMLDialogElement>(element)) {
     Set(Flag::Modal, dialog->IsModal());
   }
@@ -109,7 +104,13 @@ void AceFlags::AddState(Element& element) {
 
 void AceFlags::AddStyle(Element& element, const ComputedStyle& style) {
   Set(Flag::Invisible, style.Visibility() != EVisibility::kVisible);
-  Set(Flag::Pointer, style.Cursor() == ECursor::kPointer);
+  const ECursor cursor = style.Cursor();
+  Set(Flag::Pointer, cursor == ECursor::kPointer);
+  Set(Flag::GrabCursor,
+      cursor == ECursor::kGrab || cursor == ECursor::kGrabbing ||
+          cursor == ECursor::kMove || cursor == ECursor::kAllScroll);
+  Set(Flag::CrossCursor, cursor == ECursor::kCrosshair);
+  Set(Flag::TextCursor, cursor == ECursor::kText);
   Set(Flag::NoPointer, style.UsedPointerEvents() == EPointerEvents::kNone);
   Set(Flag::Inert, style.IsInert());
   Set(Flag::Editable, style.UsedUserModify() != EUserModify::kReadOnly &&
@@ -123,8 +124,6 @@ void AceFlags::AddStyle(Element& element, const ComputedStyle& style) {
 void AceFlags::AddBox(const LayoutObject& object) {
   const ComputedStyle& style = object.StyleRef();
   Set(Flag::Rendered);
-  Set(Flag::Transparent,
-      style.Opacity() == 0 && !style.HasCurrentOpacityAnimation());
   Set(Flag::Block, !object.IsInline());
   Set(Flag::Floating, object.IsFloating());
   Set(Flag::Fixed, object.IsFixedPositioned());

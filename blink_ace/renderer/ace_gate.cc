@@ -21,7 +21,7 @@ auto GatedTypes() {
       &types::kPointerup,   &types::kMouseup,     &types::kBlur,
       &types::kChange,      &types::kFocus,       &types::kKeypress,
       &types::kBeforeinput, &types::kTextInput,   &types::kClick,
-      &types::kAuxclick};
+      &types::kAuxclick,    &types::kDragenter,   &types::kDragover};
 }
 
 }  // namespace
@@ -64,6 +64,12 @@ void AceGate::Invoke(ExecutionContext*, Event* event) {
     }
     return;
   }
+  if (type == types::kDragenter || type == types::kDragover) {
+    // By the second, the page may have laid an overlay for the drop.
+    has_stopped_ |= !offer_ && offer_point_ && !aim.Reaches(*offer_point_);
+    offer_ = event;
+    return;
+  }
   const bool is_mouse = event->IsMouseEvent() || event->IsPointerEvent();
   if (type == types::kPointerdown || type == types::kMousedown) {
     has_stopped_ |= !press_ && press_point_ && !aim.Reaches(*press_point_);
@@ -82,10 +88,15 @@ void AceGate::Invoke(ExecutionContext*, Event* event) {
   }
 }
 
+bool AceGate::IsOfferAccepted() const {
+  return offer_ && offer_->defaultPrevented();
+}
+
 void AceGate::Trace(Visitor* visitor) const {
   visitor->Trace(watch_);
   visitor->Trace(key_);
   visitor->Trace(press_);
+  visitor->Trace(offer_);
   NativeEventListener::Trace(visitor);
 }
 

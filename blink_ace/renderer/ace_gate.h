@@ -23,6 +23,8 @@ class AceGate final : public NativeEventListener {
 
   // For a press that the browser process is about to send to this point.
   void GuardPress(const gfx::PointF& point) { press_point_ = point; }
+  // For files that the browser process is about to drag to this point.
+  void GuardOffer(const gfx::PointF& point) { offer_point_ = point; }
   // For what a key or an edit writes.
   void GuardText() { guards_text_ = true; }
   // For a release that is only to end a press. Blink would make a click of it.
@@ -31,6 +33,9 @@ class AceGate final : public NativeEventListener {
   bool guards_press() const { return press_point_.has_value(); }
   bool has_seen_press() const { return !!press_; }
   bool WasKeyCancelled() const;
+  bool guards_offer() const { return offer_point_.has_value(); }
+  // Whether the page has cancelled `dragover`, and so would take a drop.
+  bool IsOfferAccepted() const;
   bool has_stopped() const { return has_stopped_; }
   // Whether the target was there when another element began to lose the focus,
   // and not when the next one got it.
@@ -44,7 +49,9 @@ class AceGate final : public NativeEventListener {
   const Member<AceWatch> watch_;
   Member<Event> key_;
   Member<Event> press_;
+  Member<Event> offer_;
   std::optional<gfx::PointF> press_point_;
+  std::optional<gfx::PointF> offer_point_;
   bool guards_text_ = false;
   bool holds_click_ = false;
   bool has_stopped_ = false;

@@ -55,7 +55,8 @@ ace::Outcome AceOp::Of(OutcomeKind kind) {
 std::optional<ace::Outcome> AceOp::Check() {
   watch_.CloseGate();
   const bool is_release = op_.kind == OpKind::Release;
-  if (op_.kind == OpKind::Key || op_.kind == OpKind::ReplaceText) {
+  if (op_.kind == OpKind::Key || op_.kind == OpKind::ReplaceText ||
+      op_.kind == OpKind::Compose) {
     if (op_.follows) {
       watch_.TakeFocusAsHolder();
     }
@@ -125,6 +126,9 @@ ace::Outcome AceOp::Run() {
       watch_.OpenGate().GuardPress(point_);
       watch_.has_grabbed = true;
       return Of(OutcomeKind::Unseen);
+    case OpKind::OfferFiles:
+      watch_.OpenGate().GuardOffer(point_);
+      return Of(OutcomeKind::Cancelled);
     case OpKind::Focus:
       return Focus();
     case OpKind::CaretToEnd:
@@ -133,6 +137,10 @@ ace::Outcome AceOp::Run() {
       return Key();
     case OpKind::ReplaceText:
       return ReplaceText();
+    case OpKind::Compose:
+      return Compose();
+    case OpKind::ReadValue:
+      return ReadValue();
     case OpKind::PickValue:
       return PickValue();
     case OpKind::Commit:

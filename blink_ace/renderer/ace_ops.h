@@ -53,6 +53,8 @@ class AceOp {
   ace::Outcome CaretToEnd();
   ace::Outcome Key();
   ace::Outcome ReplaceText();
+  ace::Outcome Compose();
+  ace::Outcome ReadValue();
   ace::Outcome PickValue();
   ace::Outcome Commit();
   ace::Outcome Select();

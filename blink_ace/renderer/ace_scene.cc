@@ -5,6 +5,7 @@
 
 #include "ace/blink_ace/renderer/ace_flags.h"
 #include "ace/blink_ace/renderer/ace_geometry.h"
+#include "ace/blink_ace/renderer/ace_paint.h"
 #include "ace/blink_ace/renderer/ace_strings.h"
 #include "third_party/blink/renderer/core/css/properties/longhands.h"
 #include "third_party/blink/renderer/core/display_lock/display_lock_context.h"
@@ -38,6 +39,7 @@
 #include "third_party/blink/renderer/core/style/style_image.h"
 #include "third_party/blink/renderer/core/svg/svg_geometry_element.h"
 #include "third_party/blink/renderer/core/svg_names.h"
+#include "third_party/blink/renderer/platform/wtf/text/strcat.h"
 #include "third_party/blink/renderer/platform/wtf/text/string_builder.h"
 
 namespace blink {
@@ -71,11 +73,12 @@ bool IsOpaque(const Element& element) {
 // Most of a drawing's shapes say nothing, and are slow to place.
 bool IsMereShape(const Element& element) {
   const ComputedStyle* style = element.GetComputedStyle();
+  const ECursor cursor = style ? style->Cursor() : ECursor::kAuto;
   return IsA<SVGGeometryElement>(element) && !element.HasChildren() &&
          !element.HasEventListeners() &&
          !element.FastHasAttribute(html_names::kRoleAttr) &&
          !element.FastHasAttribute(html_names::kAriaLabelAttr) &&
-         !(style && style->Cursor() == ECursor::kPointer);
+         (cursor == ECursor::kAuto || cursor == ECursor::kDefault);
 }
 
 String FileNames(const HTMLInputElement& input) {
@@ -98,6 +101,19 @@ String ImageAddress(const ComputedStyle& style) {
   }
   const ImageResourceContent* resource = image ? image->CachedImage() : nullptr;
   return resource ? resource->Url().GetString() : String();
+}
+
+// What follows the slash in `content`; null if there is none.
+String AlternativeText(const ComputedStyle& style) {
+  String text;
+  for (const ContentData* part = style.GetContentData(); part;
+       part = part->Next()) {
+    if (const auto* alt = DynamicTo<AltTextContentData>(part)) {
+      text = StrCat({text, alt->GetText()});
+      text = text.IsNull() ? g_empty_string : text;
+    }
+  }
+  return text;
 }
 
 // A style that a script asked for under `display: none` says nothing of layout.
@@ -178,6 +194,7 @@ class SceneBuilder {
     root.bounds = ports_.back().rect;
     root.paint_order =
         geometry_.OrderOf(view).value_or(AceGeometry::PaintOrder()).content;
+    AceAddPageGround(view, root);
     if (Element* html = document_.documentElement()) {
       Walk(*html);
     }
@@ -298,6 +315,7 @@ class SceneBuilder {
       AddValue(To<HTMLFormControlElement>(element), record);
     }
     if (object) {
+      AceAddGround(*object, record);
       AddOwnAttribute(":image", ImageAddress(object->StyleRef()));
     }
     return index;
@@ -419,6 +437,9 @@ class SceneBuilder {
       record.bounds = geometry_.Bounds(*object);
     }
     record.flags = flags.bits();
+    if (object && key != kInvalidDOMNodeId) {
+      AceAddInk(*object, record);
+    }
     record.text = AddCharacters(characters);
   }
 
@@ -430,6 +451,10 @@ class SceneBuilder {
     }
     // Its local name is its selector, such as "::before".
     const uint32_t index = AddElement(*pseudo, parent, /*is_skipped=*/false);
+    if (const String alt = AlternativeText(object->StyleRef()); !alt.IsNull()) {
+      attributes_.push_back(
+          {strings_.AddLiteral(":alt"), strings_.Add(alt, kLongestAttribute)});
+    }
     // Under `content-visibility: hidden` its text has stale lines, or none.
     if (object->ChildLayoutBlockedByDisplayLock()) {
       return;

@@ -51,6 +51,7 @@ class AceWatch final : public GarbageCollected<AceWatch> {
   bool has_grabbed = false;
   // How the latest op ended.
   ace::Outcome outcome = {};
+  unsigned caret_before_focus = 0;
   DOMNodeId chooser_key = kInvalidDOMNodeId;
 
   void Trace(Visitor* visitor) const;

@@ -87,9 +87,9 @@ pub(crate) fn fold(text: &str) -> String {
     plain.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
-/// Folded, and without the colon, star or stop that ends many a label.
+/// Folded, and without the marks of struck text, or the colon, star or stop that ends many a label.
 pub(crate) fn bare_name(name: &str) -> String {
-    let name = fold(name);
+    let name = fold(&name.replace("~~", ""));
     match name.trim_end_matches([':', '*', '.', ' ']) {
         "" => name,
         bare => bare.to_owned(),

@@ -48,6 +48,19 @@ pub(crate) fn is_field(node: &Node) -> bool {
         || matches!(&*node.role, "textbox" | "searchbox" | "combobox" | "spinbutton" | "slider")
 }
 
+/// Whether it is a native select. A text field's options are suggestions.
+pub(crate) fn is_select(node: &Node) -> bool {
+    node.actions.contains(&Action::Select)
+        || !node.options.is_empty()
+            && matches!(&*node.role, "" | "combobox" | "listbox")
+            && !node.actions.contains(&Action::Input)
+}
+
+/// Whether a script draws its text. Hosts repeat such a value as text, which is what it once was.
+pub(crate) fn is_drawn_editor(node: &Node) -> bool {
+    node.role == "textbox" && !node.text.is_empty()
+}
+
 /// The node that has the focus, or else the root.
 pub(crate) fn focused(root: &Node) -> NodeId {
     root.descendants().filter(|node| node.focused).last().unwrap_or(root).id

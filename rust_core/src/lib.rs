@@ -34,11 +34,12 @@ pub mod readiness;
 #[doc(hidden)]
 pub mod scene;
 #[doc(hidden)]
+pub mod sight;
+#[doc(hidden)]
 pub mod tree;
 
 mod busy;
 mod ffi;
 mod semantics;
-mod sight;
 mod signals;
 mod text;

@@ -1,10 +1,14 @@
 //! Joining fragments of text the way layout shows them.
 
+const STRUCK: &str = "~~";
+
 /// Which white space a fragment keeps.
 #[derive(Clone, Copy, Default)]
 pub struct Spacing {
     pub keeps_spaces: bool,
     pub keeps_breaks: bool,
+    /// No-break spaces, with which editors indent.
+    pub keeps_fixed_spaces: bool,
 }
 
 /// Text being put together. It never starts with a break, nor ends with white space.
@@ -13,6 +17,9 @@ pub struct Run {
     text: String,
     /// White space that is written only if more text follows.
     gap: String,
+    is_struck: bool,
+    /// The mark that begins struck text has been written, and the one that ends it has not.
+    has_open_mark: bool,
 }
 
 /// Characters that show nothing to read: icon-font glyphs, soft hyphens, zero-width spaces, controls.
@@ -49,6 +56,12 @@ pub fn holds(whole: &str, part: &str) -> bool {
     whole == part || squeezed(whole).contains(&squeezed(part))
 }
 
+/// Whether `whole` has the letters of `part` in their order, with anything in between.
+pub fn holds_in_order(whole: &str, part: &str) -> bool {
+    let mut rest = whole.chars();
+    part.chars().filter(|c| !c.is_whitespace()).all(|wanted| rest.any(|c| c == wanted))
+}
+
 impl Run {
     pub fn is_empty(&self) -> bool {
         self.text.is_empty()
@@ -60,6 +73,21 @@ impl Run {
 
     pub fn ends_in_word(&self) -> bool {
         self.text.ends_with(char::is_alphanumeric)
+    }
+
+    /// The last character, unless white space follows it.
+    pub fn last(&self) -> Option<char> {
+        self.text.chars().next_back().filter(|_| self.gap.is_empty())
+    }
+
+    /// Writes this right after the last word, ahead of any white space.
+    pub fn attach(&mut self, mark: &str) {
+        self.text.push_str(mark);
+    }
+
+    /// Whether the words from here on are struck out.
+    pub fn strike(&mut self, is_struck: bool) {
+        self.is_struck = is_struck;
     }
 
     pub fn space(&mut self) {
@@ -89,14 +117,13 @@ impl Run {
         while !rest.is_empty() {
             let (word, after) = rest.split_at(rest.find(|c| !is_plain(c)).unwrap_or(rest.len()));
             if !word.is_empty() {
-                self.text.push_str(&self.gap);
-                self.gap.clear();
-                self.text.push_str(word);
+                self.write(word);
             }
             let mut after = after.chars();
             match after.next() {
                 Some('\n') if spacing.keeps_breaks => self.line_break(),
                 Some(c @ (' ' | '\t')) if spacing.keeps_spaces => self.gap.push(c),
+                Some('\u{a0}') if spacing.keeps_fixed_spaces => self.gap.push(' '),
                 Some(c) if c.is_whitespace() => self.space(),
                 _ => {}
             }
@@ -104,7 +131,26 @@ impl Run {
         }
     }
 
-    pub fn finish(self) -> String {
+    fn write(&mut self, word: &str) {
+        if !self.is_struck || self.gap.contains('\n') {
+            self.close_mark();
+        }
+        self.text.push_str(&self.gap);
+        self.gap.clear();
+        if self.is_struck && !std::mem::replace(&mut self.has_open_mark, true) {
+            self.text.push_str(STRUCK);
+        }
+        self.text.push_str(word);
+    }
+
+    fn close_mark(&mut self) {
+        if std::mem::take(&mut self.has_open_mark) {
+            self.text.push_str(STRUCK);
+        }
+    }
+
+    pub fn finish(mut self) -> String {
+        self.close_mark();
         self.text
     }
 }

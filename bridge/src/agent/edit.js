@@ -3,7 +3,7 @@
 // The variants of the core's `Outcome`.
 /**
  * @typedef {'done' | 'synthetic' | 'scrolled' | 'stopped' | 'diverted' | 'cancelled' | 'gone' | 'unseen'
- *   | { pressed: object } | { focused: 'target' | 'nearby' | 'elsewhere' } | { focusLeft: object }} Outcome
+ *   | { pressed: object } | { focused: 'target' | 'nearby' | 'elsewhere' } | { focusLeft: object } | { value: number | null }} Outcome
  */
 
 /** @type {Element | null} */
@@ -11,6 +11,8 @@ let focusedBefore = null;
 // What had the focus once the action had placed it.
 /** @type {Element | null} */
 let holder = null;
+/** @type {number | null} */
+let caretBeforeFocus = null;
 
 /** @type {(node: unknown) => node is HTMLInputElement | HTMLTextAreaElement} */
 const isTextControl = (node) => node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement;
@@ -64,6 +66,7 @@ function noteFocus(event) {
 /** @type {(node: Node) => Outcome} */
 function placeFocus(node) {
   focusedBefore = focusedElement();
+  caretBeforeFocus = isTextControl(node) ? node.selectionStart : null;
   const isPage = (/** @type {Node} */ above) => above === document || above === document.documentElement || above === document.body && !isEditor(above);
   /** @type {Node | null} */
   let chosen = null;
@@ -106,10 +109,17 @@ function writeAtOnce(field, text) {
 
 /** @type {(field: Node) => Outcome} */
 function caretToEnd(field) {
-  if (field !== focusedBefore && holdsFocus(field) && (isTextControl(field) || isEditor(field))) {
+  const hasBeenPlaced = isTextControl(field) && field.selectionStart === field.selectionEnd && field.selectionStart !== caretBeforeFocus;
+  if (field !== focusedBefore && !hasBeenPlaced && holdsFocus(field) && (isTextControl(field) || isEditor(field))) {
     getSelection()?.modify('move', 'forward', 'documentboundary');
   }
   return 'done';
+}
+
+/** @type {(control: Node) => Outcome} */
+function readValue(control) {
+  const value = parseFloat(control instanceof Element && invoke(control, 'getAttribute', 'aria-valuenow') || '');
+  return { value: Number.isFinite(value) ? value : null };
 }
 
 /** @type {(field: Node) => Outcome} */

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{
- *   kind: 'move' | 'press' | 'release' | 'key' | 'text' | 'letGo' | 'shut', point?: Pair, wanted?: number,
+ *   kind: 'move' | 'press' | 'release' | 'key' | 'text' | 'compose' | 'offer' | 'letGo' | 'shut', point?: Pair, wanted?: number,
  *   guardsText?: boolean, follows?: boolean, isEmpty?: boolean, atOnce?: boolean,
  * }} Terms
  * @typedef {Terms & {
@@ -22,6 +22,8 @@ const GATED = {
   release: [['pointerup', 'mouseup'], MOUSE_EVENTS],
   key: [['keydown'], [...TEXT_EVENTS, 'keyup']],
   text: [['beforeinput', 'textInput'], TEXT_EVENTS],
+  compose: [['compositionstart'], []],
+  offer: [['dragenter', 'dragover'], []],
   letGo: [['click', 'auxclick'], ['dblclick']],
   shut: [['pointerdown', 'mousedown', 'keydown', ...TEXT_EVENTS], [...MOUSE_EVENTS, 'keyup']],
 };
@@ -137,8 +139,10 @@ function passGate(event) {
       own.isStopped = !admits(own, event);
       own.arrival.resolve(!own.isStopped);
     }
-    if (!own.event || type === 'mousedown') own.event = event;
+    if (!own.event || type === 'mousedown' || own.kind === 'offer') own.event = event;
   }
+  // Cancelling these would accept the offer.
+  if (own.kind === 'offer') return;
   const isGuardedText = TEXT_EVENTS.includes(type) && (own.guardsText || own.kind === 'text');
   own.isDiverted ||= isGuardedText && !own.isStopped && !keepsFocus(own.nodes[0]);
   if (own.isStopped || own.isDiverted && type !== 'keyup') {
@@ -169,6 +173,9 @@ function verdict() {
     const isRefused = own.isDiverted || own.event?.defaultPrevented && content === own.content && content !== wanted;
     return isRefused ? 'cancelled' : own.event || own.isBlind || own.isEmpty || content !== own.content ? 'done' : 'unseen';
   }
+  // An EditContext gets its events itself.
+  if (own.kind === 'compose') return keepsFocus(own.nodes[0]) ? 'done' : 'diverted';
+  if (own.kind === 'offer') return own.event?.defaultPrevented ? 'done' : 'cancelled';
   if (!own.event && !own.isBlind) return 'unseen';
   if (own.kind !== 'press' || !own.point) return own.isDiverted ? 'diverted' : 'done';
   const bounds = boundsOf(own);

@@ -6,12 +6,15 @@
  * @typedef {Partial<ReturnType<typeof effectsOf> & {
  *   size: number[], width: number, clip: number[], port: Port, background: number[], image: string,
  *   scope: number, topLayer: boolean, hidesContent: boolean, defersContent: boolean,
- *   rounded: boolean, reordered: boolean, inkless: boolean,
+ *   rounded: boolean, reordered: boolean, ink: string, alt: string[],
  * }>} Measure
  */
 
 const [EFFECTS, PORT, BACKGROUND, ITEMS, INK, IMAGE, SCOPE, CLIP] = [1, 2, 4, 8, 16, 32, 64, 128];
 const MOST_ANIMATED = 1000;
+const MOST_OPTIONS = 5000;
+// A border this wide has room for a word.
+const THICK_BORDER = 8;
 
 // Elements with `content-visibility: auto` that have been met off screen.
 /** @type {WeakList<Element>} */
@@ -74,14 +77,31 @@ function isReordered(element, style) {
   return isReversed || [...flatChildren(element)[0]].some((child) => getComputedStyle(child).order !== '0');
 }
 
-// A text with no fill may still be drawn by a shadow, a stroke or a background cut to its shape.
-/** @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
-function isInkless(element, style) {
-  if (!(element instanceof HTMLElement) || isSet(style.textShadow) || parseFloat(style.webkitTextStrokeWidth)) return false;
-  for (let above = /** @type {Node | null} */ (element); above instanceof Element; above = flatParent(above)) {
-    if (getComputedStyle(above).backgroundClip.includes('text')) return false;
+// A text may also be drawn by a shadow, a stroke or a background cut to its shape, and may lie on an
+// inset shadow or a border.
+/** @type {(element: Element, style: CSSStyleDeclaration) => 'plain' | 'unfilled' | undefined} */
+function inkOf(element, style) {
+  if (isSet(style.textShadow)) return undefined;
+  if (element instanceof SVGElement) {
+    return (style.fill === 'none' || Number(style.fillOpacity) <= SETTINGS.faint) && !isSet(style.stroke) ? 'unfilled' : undefined;
   }
-  return !style.backgroundClip.includes('text');
+  if (parseFloat(style.webkitTextStrokeWidth)) return undefined;
+  let hasGround = !isOpaque(style.webkitTextFillColor);
+  for (let above = /** @type {Node | null} */ (element); above instanceof Element; above = flatParent(above)) {
+    const own = getComputedStyle(above);
+    const isPictured = () => own.boxShadow.includes('inset') || isSet(own.borderImageSource) || Math.max(...sides(own, 'border', 'Width')) >= THICK_BORDER;
+    if (own.backgroundClip.includes('text') || !hasGround && isPictured()) return undefined;
+    hasGround ||= isOpaque(own.backgroundColor);
+  }
+  return style.backgroundClip.includes('text') ? undefined : 'plain';
+}
+
+// The strings after the slash, as a list of one.
+/** @type {(content: string) => string[] | undefined} */
+function alternativeOf(content) {
+  const parts = [...content.slice(0, 4000).match(/"(?:[^"\\]|\\.)*"|\//g) ?? []];
+  if (!parts.includes('/')) return undefined;
+  return [parts.slice(parts.indexOf('/') + 1).map((part) => part.slice(1, -1).replace(/\\(["\\])/g, '$1')).join('').toWellFormed()];
 }
 
 /** @type {(element: Element, pseudo: string | null, wishes: number, answer: Survey) => Measure} */
@@ -113,7 +133,8 @@ function measureBox(element, pseudo, wishes, answer) {
     if (found.background?.some(Boolean)) size();
   }
   if (wishes & ITEMS && !pseudo) found.reordered = isReordered(element, style);
-  if (wishes & INK) found.inkless = isInkless(element, style);
+  if (wishes & INK) found.ink = inkOf(element, style);
+  if (wishes & IMAGE && pseudo) found.alt = alternativeOf(style.content);
   if (wishes & IMAGE && style.content.includes('url(')) found.image = style.content.slice(0, 2000).toWellFormed();
   return found;
 }
@@ -133,6 +154,9 @@ function findMarks() {
       if (element.type === 'file') mark(element, { files: [...element.files].map((file) => file.name).join(', ').toWellFormed() });
       if (element.matches(':user-invalid')) mark(element, { invalid: element.validationMessage.toWellFormed() });
       if (wasMasked(element)) mark(element, { masked: true });
+    }
+    for (const element of [...root.querySelectorAll('select option, select optgroup')].slice(0, MOST_OPTIONS)) {
+      if (getComputedStyle(element).display === 'none') mark(element, { hidden: true });
     }
     for (const element of root.querySelectorAll(':modal, :popover-open')) {
       mark(element, { modal: invoke(element, 'matches', 'dialog:modal'), backdrop: opaqueBackdrop(element) });

@@ -36,8 +36,7 @@ pub(crate) static SOURCE: LazyLock<String> = LazyLock::new(|| {
         include_str!("gate.js"),
         include_str!("main.js"),
     );
-    let settings =
-        json!({"thrown": *THROWN, "beatMs": BEAT_MS, "keptBeats": KEPT_BEATS, "delayMs": DELAY_MS});
+    let settings = json!({"thrown": *THROWN, "beatMs": BEAT_MS, "keptBeats": KEPT_BEATS, "delayMs": DELAY_MS, "faint": ace_core::sight::FAINT});
     format!(
         "(() => {{ 'use strict'; const AGENT = Symbol.for('ace'), SETTINGS = {settings};\n\
          if (globalThis[AGENT]?.document !== document) {{\n{scripts}}}\n\

@@ -33,7 +33,7 @@ function isSkewed(style) {
   return [b, c, m14, m24].some((entry) => Math.abs(entry) > 1e-6);
 }
 
-/** @type {(style: CSSStyleDeclaration) => { containsPaint: boolean, skewed: boolean, veiled: boolean, containsFixed: boolean }} */
+/** @type {(style: CSSStyleDeclaration) => { containsPaint: boolean, skewed: boolean, filterOpacity?: number[], veiled: boolean, containsFixed: boolean }} */
 function effectsOf(style) {
   const { contain, contentVisibility, willChange } = style;
   const isMoved = ['transform', 'translate', 'rotate', 'scale', 'offsetPath'].some((name) => isSet(styleValue(style, name)));
@@ -42,6 +42,7 @@ function effectsOf(style) {
   return {
     containsPaint,
     skewed: isMoved && isSkewed(style),
+    filterOpacity: isFiltered ? /opacity\(([\d.]+)\)/.exec(style.filter)?.slice(1).map(Number) : undefined,
     veiled: isMoved || isFiltered || style.mixBlendMode !== 'normal' ||
       ['maskImage', 'webkitMaskBoxImageSource', 'clipPath'].some((name) => isSet(styleValue(style, name))),
     containsFixed: isMoved || isFiltered || containsPaint || contain.includes('layout') ||
@@ -81,15 +82,16 @@ function viewportOverflowSource() {
 }
 
 function viewport() {
-  const designMode = document.designMode === 'on';
   const scroller = document.scrollingElement ?? document.documentElement;
-  if (!scroller) return { size: [innerWidth, innerHeight], designMode };
+  if (!scroller) return { size: [innerWidth, innerHeight] };
+  const schemes = [getComputedStyle(scroller).colorScheme, document.querySelector('meta[name=color-scheme]')?.getAttribute('content')].join();
+  const isWhite = window === top && !(schemes.includes('dark') && (!schemes.includes('light') || matchMedia('(prefers-color-scheme: dark)').matches));
   const { overflowX, overflowY } = getComputedStyle(viewportOverflowSource());
   const overflow = [overflowX, overflowY].map((value) => (value === 'visible' ? 'auto' : value));
   const range = scrollRange(scroller, getComputedStyle(document.body ?? scroller), overflow, false);
   const hasOwnSize = document.scrollingElement && scroller.clientWidth > 0;
   const size = hasOwnSize ? [scroller.clientWidth, scroller.clientHeight] : [innerWidth, innerHeight];
-  return { size, range, designMode };
+  return { size, range, isWhite };
 }
 
 /** @type {(element: Element, style: CSSStyleDeclaration, size: number[], containsPaint?: boolean) => Port | undefined} */

@@ -3,12 +3,15 @@
 use std::collections::HashSet;
 
 use ace_core::limits;
-use ace_core::scene::{Attribute, Facts, Flag, Key, Record, Rect, Span, is_relevant_attribute};
+use ace_core::scene::{
+    Attribute, Color, Facts, Flag, Key, Record, Rect, Span, is_relevant_attribute,
+};
+use ace_core::sight::FAINT;
 use url::Url;
 
 use super::dom::Dom;
 use super::geometry::Geometry;
-use super::measure::{Mark, Measure, Measures};
+use super::measure::{Ink, Mark, Measure, Measures, WHITE};
 use super::paint::{PaintOrder, paint_orders};
 use super::style::{flags, image_address};
 
@@ -82,9 +85,10 @@ impl<'a> Builder<'a> {
     pub fn build(mut self) -> Facts {
         let viewport = self.geometry.viewport;
         self.facts.ports.push(viewport);
-        self.add(Record { key: self.dom.key(0), bounds: viewport.rect, ..Record::default() });
-        let context =
-            Context { is_editable: self.measures.viewport.design_mode, ..Context::default() };
+        let ground = if self.measures.viewport.is_white { WHITE } else { Color::default() };
+        let key = self.dom.key(0);
+        self.add(Record { key, bounds: viewport.rect, ground, ..Record::default() });
+        let context = Context::default();
         let mut pending = Vec::new();
         self.queue_children(0, context, &mut pending);
         while let Some((node, context)) = pending.pop() {
@@ -189,10 +193,11 @@ impl<'a> Builder<'a> {
         if let Some(style) = style.filter(|_| !pieces.is_empty()) {
             let owner = if dom.is_text(node) { dom.parent(node) } else { node };
             record.flags |= Flag::Rendered.repr | style.inherited_flags() | style.text_flags();
-            record.set(
-                Flag::Transparent,
-                self.measures.by_node.get(&owner).is_some_and(|owner| owner.inkless),
-            );
+            record.font_size = style.font_size();
+            if let Some(ink) = self.measures.by_node.get(&owner).and_then(|owner| owner.ink) {
+                record.set(Flag::PlainInk, true);
+                record.ink = style.ink().filter(|_| ink == Ink::Plain).unwrap_or_default();
+            }
             let boxes = pieces.iter().map(|&(_, bounds)| bounds);
             record.bounds =
                 boxes.filter(|bounds| !bounds.is_empty()).reduce(Rect::union).unwrap_or_default();
@@ -226,7 +231,8 @@ impl<'a> Builder<'a> {
             record.flags |= Flag::Rendered.repr | style.inherited_flags() | style.element_flags();
             record.flags |= measure.flags()
                 | flags([(Flag::Atomic, context.is_item), (Flag::Veiled, dom.is_shape(node))]);
-            record.flags &= !flags([(Flag::Transparent, mark.fading)]);
+            record.ground = style.ground().unwrap_or_default();
+            record.dimming = if mark.fading { 0 } else { style.dimming() };
         } else if dom.shows_children(node) && !context.is_skipped {
             // Without a box it has no style here, but what it holds has inherited it.
             let heir = dom.subtree(node).find_map(|inner| dom.style(inner));
@@ -275,16 +281,9 @@ impl<'a> Builder<'a> {
         if self.top_modal == Some(node) {
             (context.in_modal, context.is_inert) = (true, false);
         }
-        for (name, value) in dom.attributes(node) {
-            let is = |keyword: &str| value.eq_ignore_ascii_case(keyword);
-            match name {
-                "inert" => context.is_inert = true,
-                "contenteditable" if is("") || is("true") || is("plaintext-only") => {
-                    context.is_editable = true
-                }
-                "contenteditable" if is("false") => context.is_editable = false,
-                _ => {}
-            }
+        context.is_inert |= dom.attribute(node, "inert").is_some();
+        if let Some(style) = dom.style(node) {
+            context.is_editable = style.is_editable() && !dom.is_pseudo(node) && !context.is_inert;
         }
         context
     }
@@ -302,6 +301,7 @@ impl<'a> Builder<'a> {
             (Flag::Modal, mark.modal),
             (Flag::Animating, mark.animating),
             (Flag::Masked, mark.masked),
+            (Flag::Invisible, mark.hidden),
             (Flag::Foreign, dom.is_foreign(node)),
         ])
     }
@@ -342,6 +342,9 @@ impl<'a> Builder<'a> {
         {
             self.add_attribute(":image", address);
         }
+        if let Some(alternative) = measure.alt.first() {
+            self.add_attribute(":alt", alternative);
+        }
         if !mark.invalid.is_empty() {
             self.add_attribute(":invalid", &mark.invalid);
         }
@@ -373,6 +376,7 @@ impl Measure {
         flags([
             (Flag::Veiled, self.veiled),
             (Flag::Skewed, self.skewed),
+            (Flag::FilteredOut, self.filter_opacity.first().is_some_and(|&left| left <= FAINT)),
             (Flag::Rounded, self.rounded),
             (Flag::Reordered, self.reordered),
             (Flag::ContainsFixed, self.contains_fixed),

@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use ace_core::scene::{Key, Rect};
+use ace_core::scene::{Color, Key, Rect};
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -17,6 +17,8 @@ use crate::agent::{Agent, Argument, Failure};
 /// Each round enters one more level of closed shadow roots.
 const MOST_ROUNDS: usize = 4;
 const MOST_RESOLVED: usize = 2_000;
+
+pub(super) const WHITE: Color = Color { red: 255, green: 255, blue: 255, alpha: 255 };
 
 /// The bits of a step's wishes, as measure.js reads them.
 const EFFECTS: u8 = 1;
@@ -43,7 +45,11 @@ pub(super) struct Measure {
     pub hides_content: bool,
     /// `content-visibility: auto`, off screen: its size is a placeholder that its content exceeds.
     pub defers_content: bool,
-    pub inkless: bool,
+    /// Asked only where a text may be hard to see. Absent if more than its fill may draw it.
+    pub ink: Option<Ink>,
+    /// Each has one entry or none: what an `opacity()` filter leaves, and what follows the slash in `content`.
+    pub filter_opacity: Vec<f32>,
+    pub alt: Vec<String>,
     pub image: String,
     /// The size before any transform, to which the insets below refer.
     pub size: [f32; 2],
@@ -54,6 +60,14 @@ pub(super) struct Measure {
     pub width: f32,
 }
 
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Ink {
+    Plain,
+    /// A drawing's text with no fill.
+    Unfilled,
+}
+
 /// A state that few elements are in, found by searching the document.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -62,6 +76,8 @@ pub(super) struct Mark {
     pub disabled: bool,
     pub indeterminate: bool,
     pub masked: bool,
+    /// An option or its group, with `display: none`.
+    pub hidden: bool,
     pub modal: bool,
     pub animating: bool,
     pub fading: bool,
@@ -90,7 +106,8 @@ pub(super) struct Scroller {
 pub(super) struct Viewport {
     pub size: [f32; 2],
     pub range: [f32; 4],
-    pub design_mode: bool,
+    /// White lies under the page.
+    pub is_white: bool,
 }
 
 #[derive(Default)]
@@ -187,14 +204,29 @@ fn contents(dom: &Dom) -> Vec<Content> {
     contents
 }
 
+/// Whether a child lies before the one that it follows in the document.
+fn is_out_of_order(dom: &Dom, node: usize) -> bool {
+    let boxes = dom.children(node).filter_map(|child| Some(dom.box_bounds(dom.first_box(child)?)));
+    let follows = |a: &Rect, b: &Rect| b.top >= a.bottom || b.left >= a.left && b.bottom > a.top;
+    !boxes.filter(|bounds| !bounds.is_empty()).is_sorted_by(follows)
+}
+
 fn wishes(dom: &Dom) -> Vec<u8> {
     let mut wishes = vec![0; dom.len()];
     let contents = contents(dom);
+    let mut grounds = vec![WHITE; dom.len()];
     for node in 1..dom.len().min(ace_core::limits::SCENE_NODES) {
         let (parent, style) = (dom.parent(node), dom.style(node));
+        let own = style.filter(|_| dom.is_element(node)).and_then(|style| style.ground());
+        grounds[node] = own.filter(|ground| ground.is_opaque()).unwrap_or(grounds[parent]);
+        if let Some(style) = style.filter(|_| !dom.is_element(node) || dom.is_pseudo(node)) {
+            let owner = if dom.is_element(node) { node } else { parent };
+            let is_faint = |ink: Color| ink.alpha < 128 || ink.is_lost_on(grounds[node]);
+            if style.ink().is_some_and(is_faint) || matches!(dom.name(owner), "text" | "tspan") {
+                wishes[owner] |= INK;
+            }
+        }
         if !dom.is_element(node) {
-            wishes[parent] |=
-                if style.is_some_and(|style| style.has_clear_text()) { INK } else { 0 };
             continue;
         }
         if !dom.shadow_mode(node).is_empty() && !dom.is_pseudo(node) {
@@ -203,7 +235,9 @@ fn wishes(dom: &Dom) -> Vec<u8> {
         let Some(style) = style else { continue };
         let has_inside = dom.shows_children(node) || dom.is(node, "textarea");
         let is_picture = if dom.is_pseudo(node) {
-            dom.boxes(node).skip(1).any(|row| dom.box_text(row).is_empty())
+            // Or it has an alternative text.
+            dom.name(node) != "::marker" && dom.boxes(node).nth(1).is_some()
+                || dom.boxes(node).skip(1).any(|row| dom.box_text(row).is_empty())
         } else {
             // `content` may have replaced an empty element. Only HTML names are in upper case.
             !has_inside
@@ -228,8 +262,8 @@ fn wishes(dom: &Dom) -> Vec<u8> {
             ),
             (PORT, clips && has_inside && !style.is_plain_inline()),
             (BACKGROUND, style.has_opaque_background() && !style.is_plain_inline()),
-            // Their order matters only to what their backgrounds cover.
-            (ITEMS, style.has_items() && has_backgrounds),
+            // Their order matters to what their backgrounds cover, and where it shows.
+            (ITEMS, style.has_items() && (has_backgrounds || is_out_of_order(dom, node))),
             (IMAGE, is_picture),
         ]
         .iter()

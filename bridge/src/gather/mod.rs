@@ -8,7 +8,7 @@ mod paint;
 mod snapshot;
 mod style;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use ace_cdp::Error;
@@ -24,7 +24,6 @@ use crate::tab::{Chooser, Document, Interruption, Renderer, Tab};
 use dom::Dom;
 use snapshot::Snapshot;
 
-const PRESS_EVENTS: [&str; 5] = ["click", "mousedown", "mouseup", "pointerdown", "pointerup"];
 /// Each snapshot lays out one more level of deferred content.
 const MOST_SNAPSHOTS: usize = 3;
 
@@ -64,6 +63,17 @@ struct Listener {
     #[serde(rename = "type")]
     event: String,
     backend_node_id: Option<Key>,
+}
+
+impl Listener {
+    fn flag(&self) -> Option<Flag> {
+        match &*self.event {
+            "click" | "mousedown" | "mouseup" | "pointerdown" | "pointerup" => Some(Flag::Listener),
+            "wheel" | "mousewheel" => Some(Flag::WheelListener),
+            "drop" => Some(Flag::DropListener),
+            _ => None,
+        }
+    }
 }
 
 /// `links` adds each link's absolute address.
@@ -195,10 +205,12 @@ async fn gather_renderer(
         {
             continue;
         }
-        let listening: HashSet<Key> = (listeners?.listeners.into_iter())
-            .filter(|listener| PRESS_EVENTS.contains(&&*listener.event))
-            .filter_map(|listener| listener.backend_node_id)
-            .collect();
+        let mut listening: HashMap<Key, u64> = HashMap::new();
+        for listener in listeners?.listeners {
+            if let (Some(key), Some(flag)) = (listener.backend_node_id, listener.flag()) {
+                *listening.entry(key).or_default() |= flag.repr;
+            }
+        }
         let mut owners = HashMap::new();
         for (document, dom, ..) in &measured {
             for (node, inner) in dom
@@ -224,7 +236,7 @@ async fn gather_renderer(
                 facts::Builder::new(dom, measures, &mut lock(&document.secrets), links).build();
             facts.caret = *caret;
             for record in facts.records.iter_mut().filter(|record| !record.has(Flag::Text)) {
-                record.set(Flag::Listener, listening.contains(&record.key));
+                record.flags |= listening.get(&record.key).unwrap_or(&0);
             }
             FrameScene {
                 document: Arc::clone(document),

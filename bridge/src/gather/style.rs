@@ -1,12 +1,12 @@
 //! The computed styles that the snapshot gives for every box.
 
-use ace_core::scene::Flag;
+use ace_core::scene::{Color, Flag};
 
 use self::Property::*;
 use super::snapshot::{StringIndex, Strings};
 
 /// Each costs about a hundredth of a full snapshot. What few boxes need is measured afterwards.
-pub(super) const PROPERTIES: [&str; 14] = [
+pub(super) const PROPERTIES: [&str; 17] = [
     "display",
     "visibility",
     "opacity",
@@ -21,6 +21,9 @@ pub(super) const PROPERTIES: [&str; 14] = [
     "z-index",
     "-webkit-text-security",
     "-webkit-text-fill-color",
+    "-webkit-text-decorations-in-effect",
+    "-webkit-user-modify",
+    "font-size",
 ];
 
 /// The colour of a button that the platform's theme draws, with round corners.
@@ -43,6 +46,9 @@ enum Property {
     ZIndex,
     TextSecurity,
     TextColor,
+    Decorations,
+    UserModify,
+    FontSize,
 }
 
 /// A text has its parent's style.
@@ -67,9 +73,14 @@ impl<'a> Style<'a> {
 
     /// The flags of properties that a text inherits.
     pub fn inherited_flags(&self) -> u64 {
+        // A keyword follows any images.
+        let cursor = self.get(Cursor).rsplit(' ').next().unwrap_or_default();
         flags([
             (Flag::Invisible, self.get(Visibility) != "visible"),
-            (Flag::Pointer, self.get(Cursor).ends_with("pointer")),
+            (Flag::Pointer, cursor == "pointer"),
+            (Flag::GrabCursor, matches!(cursor, "grab" | "grabbing" | "move" | "all-scroll")),
+            (Flag::CrossCursor, cursor == "crosshair"),
+            (Flag::TextCursor, cursor == "text"),
             (Flag::NoPointer, self.get(PointerEvents) == "none"),
             (Flag::Masked, !matches!(self.get(TextSecurity), "none" | "")),
         ])
@@ -79,6 +90,7 @@ impl<'a> Style<'a> {
         flags([
             (Flag::KeepsSpaces, matches!(self.get(WhiteSpace), "preserve" | "break-spaces")),
             (Flag::KeepsBreaks, !matches!(self.get(WhiteSpace), "collapse" | "")),
+            (Flag::Struck, self.get(Decorations).contains("line-through")),
         ])
     }
 
@@ -90,7 +102,7 @@ impl<'a> Style<'a> {
             (Flag::Block, !is_inline_level),
             (Flag::Atomic, self.get(Display).contains("inline-")),
             (Flag::Floating, self.get(Float) != "none"),
-            (Flag::Transparent, self.get(Opacity) == "0"),
+            (Flag::Pictured, self.get(BackgroundImage) != "none" || self.ground().is_none()),
             (Flag::Veiled, self.get(Opacity) != "1"),
             (Flag::Absolute, self.get(Position) == "absolute"),
             (Flag::Fixed, self.get(Position) == "fixed"),
@@ -141,9 +153,34 @@ impl<'a> Style<'a> {
             && (!self.get(Display).contains("table") || self.get(Display) == "table-cell")
     }
 
-    pub fn has_clear_text(&self) -> bool {
-        alpha(self.get(TextColor)) == Some("0")
+    pub fn is_editable(&self) -> bool {
+        self.get(UserModify).starts_with("read-write")
     }
+
+    pub fn ink(&self) -> Option<Color> {
+        color(self.get(TextColor))
+    }
+
+    pub fn ground(&self) -> Option<Color> {
+        color(self.get(BackgroundColor))
+    }
+
+    pub fn dimming(&self) -> u8 {
+        ((1.0 - self.get(Opacity).parse().unwrap_or(1.0_f32)) * 255.0).round() as u8
+    }
+
+    pub fn font_size(&self) -> u8 {
+        self.get(FontSize).trim_end_matches("px").parse().map_or(0, |size: f32| size.ceil() as u8)
+    }
+}
+
+fn color(value: &str) -> Option<Color> {
+    // Nearly every box has this, and parsing is the slow part.
+    if value == "rgba(0, 0, 0, 0)" {
+        return Some(Color::default());
+    }
+    let [red, green, blue, alpha] = csscolorparser::parse(value).ok()?.to_rgba8();
+    Some(Color { red, green, blue, alpha })
 }
 
 /// A computed colour names its alpha only when that is less than one.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ace_core::action::aim::{self, Placement, Role, Spot};
+use ace_core::action::aim::{Aim, Placement, Role, Spot};
 use ace_core::page::{DocumentId, refusal};
 use ace_core::scene::{Key, Point, Rect, Scene};
 use ace_core::wire::Refusal;
@@ -45,7 +45,8 @@ pub(super) async fn aim(
             ask::<()>(agent, "scrollTo", vec![block, Argument::of(surface)]).await?;
             aimer.await_drawing(agent).await;
         }
-        let Some(points) = points_of(agent, surface).await? else { continue };
+        let aim = aimer.watching.frames[frame].watch.aim(role);
+        let Some(points) = points_of(agent, surface, aim).await? else { continue };
         is_there = true;
         // The likeliest point nearly always does, and the others take many hit tests.
         for points in [&points[..points.len().min(1)], points.get(1..).unwrap_or_default()] {
@@ -62,14 +63,18 @@ pub(super) async fn aim(
 }
 
 /// `None` if the node has left the document.
-async fn points_of(agent: &Agent, node: &Handle) -> Result<Option<Vec<Pair>>, Interruption> {
+async fn points_of(
+    agent: &Agent,
+    node: &Handle,
+    aim: &Aim,
+) -> Result<Option<Vec<Pair>>, Interruption> {
     let boxes: Vec<[f32; 4]> = ask(agent, "boxes", vec![Argument::of(node)]).await?;
     let boxes: Vec<_> = boxes
         .into_iter()
         .map(|[left, top, right, bottom]| Rect { left, top, right, bottom })
         .collect();
     Ok(boxes.split_first().map(|(&viewport, boxes)| {
-        aim::points(boxes, viewport).into_iter().map(|point| [point.x, point.y]).collect()
+        aim.points(boxes, viewport).into_iter().map(|point| [point.x, point.y]).collect()
     }))
 }
 

@@ -61,6 +61,18 @@ impl Performer<'_> {
         self.focus_verdict().await
     }
 
+    pub async fn compose(&mut self, text: &str) -> Result<Outcome, Interruption> {
+        let Some(field) = self.target().await? else { return Ok(Outcome::Gone) };
+        if let Some(outcome) = self.guard(json!({"kind": "compose"}), &[field]).await? {
+            return Ok(outcome);
+        }
+        let (session, end) = (self.document.agent.session(), text.encode_utf16().count());
+        let draft = json!({"text": text, "selectionStart": end, "selectionEnd": end});
+        send(session, "Input.imeSetComposition", draft).await?;
+        send(session, "Input.insertText", json!({"text": text})).await?;
+        self.focus_verdict().await
+    }
+
     /// See `beginPick` in pick.js.
     pub async fn pick(&mut self, wanted: Value) -> Result<Outcome, Interruption> {
         let Some(control) = self.target().await? else { return Ok(Outcome::Gone) };

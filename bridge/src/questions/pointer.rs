@@ -56,6 +56,11 @@ fn drag_event(
     )
 }
 
+fn dragged(files: &[String]) -> Value {
+    const COPY: u8 = 1;
+    json!({"items": [], "files": files, "dragOperationsMask": COPY})
+}
+
 impl Watching {
     /// Ends a press or a drag that was cut short, with no `drop`.
     pub fn let_go(&mut self, tab: &Tab) {
@@ -133,6 +138,31 @@ impl Performer<'_> {
         self.watching.held = None;
         mouse(self.tab, "mouseReleased", self.spot.in_page, button(is_secondary), count).await?;
         if is_guarded { self.verdict().await } else { Ok(Outcome::Done) }
+    }
+
+    pub async fn wheel(&mut self, delta_x: f32, delta_y: f32) -> Result<Outcome, Interruption> {
+        let Point { x, y } = self.spot.in_page;
+        let event =
+            json!({"type": "mouseWheel", "x": x, "y": y, "deltaX": delta_x, "deltaY": delta_y});
+        self.progress = Progress::Sent;
+        send(self.tab.session(), "Input.dispatchMouseEvent", event).await.map(|()| Outcome::Done)
+    }
+
+    pub async fn offer_files(&mut self, files: &[String]) -> Result<Outcome, Interruption> {
+        if let Some(outcome) = self.guard_pointer("offer").await? {
+            return Ok(outcome);
+        }
+        // An overlay that comes up for the drop is entered by the first `dragover`.
+        for kind in ["dragEnter", "dragOver", "dragOver"] {
+            drag_event(self.tab, kind, self.spot.in_page, &dragged(files)).await?;
+        }
+        self.verdict().await
+    }
+
+    pub async fn drop_files(&mut self, files: &[String]) -> Result<Outcome, Interruption> {
+        self.progress = Progress::Sent;
+        let kind = if files.is_empty() { "dragCancel" } else { "drop" };
+        drag_event(self.tab, kind, self.spot.in_page, &dragged(files)).await.map(|()| Outcome::Done)
     }
 
     pub async fn grab(&mut self) -> Result<Outcome, Interruption> {

@@ -21,19 +21,16 @@ pub(crate) fn holds_text(field: &Node, text: &str) -> bool {
                 value.split_whitespace().collect::<String>() == text.replace(['\r', '\n'], "")
             }
             ("number" | "range", _) | (_, "spinbutton" | "slider") => {
-                number(value).is_some() && number(value) == number(text)
+                only_number(value).is_some() && only_number(value) == number(text)
             }
             _ => false,
         }
 }
 
-/// Whether a slider with this `step` attribute holds the step that is nearest to `text`.
-pub(crate) fn holds_nearest_step(slider: &Node, text: &str, step: Option<&str>) -> bool {
+/// Whether a slider holds the step that is nearest to `text`.
+pub(crate) fn holds_nearest_step(slider: &Node, text: &str) -> bool {
     let (Some(held), Some(wanted)) = (number(&slider.value), number(text)) else { return false };
-    if step.is_some_and(|step| step.eq_ignore_ascii_case("any")) {
-        return false;
-    }
-    let step = step.and_then(number).filter(|step| *step > 0.0).unwrap_or(1.0);
+    let Some(step) = number(&slider.step).filter(|step| *step > 0.0) else { return false };
     // The last step may fall short of the maximum.
     let is_last = held < wanted && held + step > number(&slider.max).unwrap_or(100.0);
     (held - wanted).abs() <= step * if is_last { 1.0 } else { 0.500_001 }
@@ -41,6 +38,13 @@ pub(crate) fn holds_nearest_step(slider: &Node, text: &str, step: Option<&str>) 
 
 pub(crate) fn number(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The number in a value that may have a unit or a currency, as `$1,200` and `30 °C` do.
+fn only_number(value: &str) -> Option<f64> {
+    let figures = value.trim_matches(|c: char| !c.is_ascii_digit() && c != '-');
+    let is_grouped = figures.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
+    number(value).or_else(|| number(&figures.replace(',', "")).filter(|_| is_grouped))
 }
 
 /// The figures of a date or a time, without the zeros at its end that the browser leaves out.
@@ -96,6 +100,9 @@ mod tests {
             ("number", "1e3", "1000", true),
             ("range", "7.50", "7.5", true),
             ("number", "900", "250", false),
+            ("range", "1200", "$1,200.00", true),
+            ("range", "30", "30 °C", true),
+            ("range", "15", "1,5", false),
             (
                 "email",
                 " a@b.example, c@bücher.example",
@@ -113,13 +120,15 @@ mod tests {
     #[test]
     fn a_slider_rounds_to_its_step_and_no_further() {
         for (written, step, stored, is_same) in [
-            ("37", Some("10"), "40", true),
-            ("2.5", None, "3", true),
-            ("100", Some("35"), "70", true),
-            ("70", Some("10"), "50", false),
-            ("2.5", Some("any"), "3", false),
+            ("37", "10", "40", true),
+            ("2.5", "1", "3", true),
+            ("100", "35", "70", true),
+            ("70", "10", "50", false),
+            ("2.5", "any", "3", false),
         ] {
-            assert_eq!(holds_nearest_step(&field("range", stored), written, step), is_same);
+            let mut slider = field("range", stored);
+            slider.step = step.into();
+            assert_eq!(holds_nearest_step(&slider, written), is_same);
         }
     }
 }

@@ -78,7 +78,13 @@ impl Target {
         };
         let rank = |&at: &usize| {
             let in_modal = modal.is_some_and(|modal| index.subtree(modal).contains(&at));
-            (in_modal, is_control(index.nodes[at]))
+            // A caption stands for what it names.
+            let node = index.nodes[at];
+            (
+                in_modal,
+                is_control(node),
+                name.is_some() && !node.label.is_empty() && !is_control(node),
+            )
         };
         let mut found: Vec<_> = (0..index.nodes.len()).filter(fits).filter(is_near).collect();
         let best = found.iter().map(rank).max();

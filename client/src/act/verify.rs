@@ -1,11 +1,12 @@
 //! Judging an action by the page before and after it.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::Postcondition::{self, *};
 use super::same;
 use crate::text::{clip, fold, quote};
-use crate::tree::{folded_words, is_field};
+use crate::tree::{folded_words, is_drawn_editor, is_field};
 use crate::wire::{Action, ActionParams, Checked, Effect, EffectKind, Node, SelectOption};
 
 /// `before` and `after` are whole trees.
@@ -28,7 +29,8 @@ pub(crate) fn postcondition(
     match action.action {
         Action::Input | Action::Type if new.filled && !text.is_empty() => Unverifiable,
         Action::Input if !new.filled && same::holds_text(new, text) => Verified,
-        Action::Input if is_cut_from(&new.value, text) => Unverifiable,
+        Action::Input if new.role == "slider" && same::holds_nearest_step(new, text) => Verified,
+        Action::Input if is_cut_from(&new.value, text) || shows_part(new, text) => Unverifiable,
         Action::Input => missed,
         Action::Type if text.contains(['\n', '\t']) || !old.actions.contains(&Action::Input) => {
             Unverifiable
@@ -40,9 +42,15 @@ pub(crate) fn postcondition(
         Action::Select if new.filled => Unverifiable,
         Action::Select if holds_choice(old, new, action) => Verified,
         Action::Select => missed,
+        Action::Click if opens_submenu(new, before, after) => Unverifiable,
         Action::Click => after_click(old, new, after),
         Action::Focus if new.focused => Verified,
         Action::Scroll if has(&|kind| matches!(kind, EffectKind::Scrolled { .. })) => Verified,
+        Action::Scroll if old.scroll != new.scroll => Verified,
+        // A script may answer the wheel in any way.
+        Action::Scroll if has(&|kind| matches!(kind, EffectKind::SamePageMutation { .. })) => {
+            Unverifiable
+        }
         Action::Scroll if action.delta_x.or(action.delta_y).is_some() => Unchanged,
         Action::Upload if holds_files(new, action) => Verified,
         _ => Unverifiable,
@@ -52,6 +60,18 @@ pub(crate) fn postcondition(
 /// The host cuts a very long value.
 fn is_cut_from(value: &str, text: &str) -> bool {
     value.strip_suffix('…').is_some_and(|start| text.starts_with(start))
+}
+
+/// An editor draws only the lines that are in view, and a terminal draws more than the input.
+fn shows_part(editor: &Node, text: &str) -> bool {
+    let (drawn, text) = (fold(&editor.value), fold(text));
+    is_drawn_editor(editor) && !drawn.is_empty() && (text.contains(&drawn) || drawn.contains(&text))
+}
+
+fn opens_submenu(item: &Node, before: &Node, after: &Node) -> bool {
+    let is_item = |node: &&Node| node.role.starts_with("menuitem");
+    let old: HashSet<_> = before.descendants().filter(is_item).map(|node| node.name()).collect();
+    is_item(&item) && after.descendants().filter(is_item).any(|node| !old.contains(node.name()))
 }
 
 fn holds_choice(old: &Node, select: &Node, action: &ActionParams) -> bool {

@@ -125,6 +125,15 @@ impl Page {
         if let Some(scope) = read.scope {
             part.content = source.content.find(scope).ok_or_else(|| stale(scope))?.clone();
         }
+        // Read by itself, an editor shows its formatting.
+        if part.content.role == "textbox" && !self.policy().censors() {
+            let mut params = ReadParams::default();
+            params.root_id = read.scope;
+            let alone = self.peek(params).await?.content;
+            if alone.id == part.content.id {
+                part.content.value = alone.value;
+            }
+        }
         keep_only(&read.fields, &mut part.content);
         Ok((source, part))
     }

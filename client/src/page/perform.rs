@@ -1,19 +1,20 @@
 //! One action: sending it, waiting for what it started, and judging it.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
 
 use super::Page;
-use crate::act::{same, verify};
+use crate::act::verify;
 use crate::text::escape;
 use crate::tree::focused;
 use crate::wire::{
-    Action, ActionChanges, ActionParams, ChangesParams, Code, Effect, EffectKind, Node,
-    PageContent, ReadParams,
+    ActionChanges, ActionParams, ChangesParams, Code, Effect, EffectKind, Node, PageContent,
+    ReadParams,
 };
-use crate::{Delivery, Error, Postcondition, Result, Step, StepResult, address};
+use crate::{Delivery, Error, Result, Step, StepResult, address};
 
 /// How long to wait for what an action started.
 const SETTLE_MS: u32 = 5_000;
@@ -65,7 +66,7 @@ impl Page {
             self.before_focus = Some(before.clone());
         }
         result.postcondition =
-            self.judge(action, &before.content, &after.content, &result.effects).await;
+            verify::postcondition(action, &before.content, &after.content, &result.effects);
         result.messages = verify::messages(&result.effects, &shown.content);
         result.focus = verify::focus(&result.effects, &shown.content);
         self.follow_downloads(result.effects.iter().filter_map(download_guid).collect(), step)
@@ -119,31 +120,6 @@ impl Page {
         changes
     }
 
-    async fn judge(
-        &self,
-        action: &ActionParams,
-        before: &Node,
-        after: &Node,
-        effects: &[Effect],
-    ) -> Postcondition {
-        let verdict = verify::postcondition(action, before, after, effects);
-        // Only its `step` tells a slider's rounding from a page's clamp, and the tree lacks it.
-        if matches!(verdict, Postcondition::Differs | Postcondition::Unchanged)
-            && action.action == Action::Input
-            && let Some(slider) = after.find(action.id).filter(|node| node.role == "slider")
-            && let Ok(detailed) = self.detailed().await
-            && let Some(element) =
-                detailed.content.find(slider.id).and_then(|node| node.backend_node_id)
-            && let Ok(attributes) = self.attributes(element).await
-        {
-            let step = attributes.iter().find(|(name, _)| name == "step").map(|pair| &*pair.1);
-            if same::holds_nearest_step(slider, action.text.as_deref().unwrap_or_default(), step) {
-                return Postcondition::Verified;
-            }
-        }
-        verdict
-    }
-
     /// The tree, with each node's id in the DOM domain.
     pub(super) async fn detailed(&self) -> Result<PageContent> {
         let mut params = ReadParams::default();
@@ -151,7 +127,9 @@ impl Page {
         self.peek(params).await
     }
 
-    pub(super) async fn attributes(&self, element: u32) -> Result<Vec<(String, String)>> {
+    /// Of a node of that tree. One in another process has none.
+    pub(super) async fn attributes(&self, node: &Node) -> Result<HashMap<String, String>> {
+        let Some(element) = node.backend_node_id else { return Ok(HashMap::new()) };
         let described =
             self.session.send("DOM.describeNode", json!({"backendNodeId": element})).await?;
         let flat = described["node"]["attributes"].as_array().map_or(&[][..], Vec::as_slice);

@@ -1,12 +1,15 @@
 //! Taking the values of fields out of whatever carries them.
 
-use crate::tree::{for_each_mut, is_control};
+use crate::tree::{for_each_mut, is_control, is_drawn_editor};
 use crate::wire::{EffectKind, Node, PageContent, SentRequest};
 
 pub(super) fn in_tree(root: &mut Node) {
     for_each_mut(root, &mut |node| {
         if !is_control(node) {
             return;
+        }
+        if is_drawn_editor(node) {
+            node.text.clear();
         }
         node.filled |= !std::mem::take(&mut node.value).is_empty();
         node.options.iter_mut().for_each(|option| option.selected = false);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::tree::{for_each_mut, is_control};
+use crate::tree::{for_each_mut, is_control, is_drawn_editor};
 use crate::wire::Node;
 
 /// A part of a node that a read can keep or leave out. Roles and actions always stay.
@@ -36,11 +36,15 @@ pub(crate) fn keep_only(fields: &[Field], root: &mut Node) {
 
 fn project(fields: &[Field], node: &mut Node) {
     let old = std::mem::take(node);
-    let text_field = if is_control(&old) { Field::Name } else { Field::Text };
+    let text_field = match is_control(&old) {
+        _ if is_drawn_editor(&old) => Field::Value,
+        true => Field::Name,
+        false => Field::Text,
+    };
     macro_rules! carry {
         ($($name:ident),*) => {{ $(node.$name = old.$name.clone();)* }};
     }
-    carry!(role, actions, level, modal, target_id);
+    carry!(role, actions, level, modal, target_id, col_span, row_span);
     for &field in fields {
         if field == text_field {
             carry!(text);
@@ -52,7 +56,7 @@ fn project(fields: &[Field], node: &mut Node) {
             Field::Value => carry!(value, filled),
             Field::State => carry!(
                 checked, expanded, pressed, selected, disabled, readonly, required, focused, inert,
-                multiple, input_type, min, max, max_length, invalid, scroll
+                multiple, input_type, min, max, step, max_length, invalid, scroll, current, sort
             ),
             Field::Options => carry!(options),
             Field::Href => carry!(href),

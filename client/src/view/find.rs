@@ -37,10 +37,12 @@ impl Find {
 
     /// A line for each row or card with a match.
     pub(crate) fn lines(&self, root: &Node) -> Vec<Line> {
-        let index = Index::new(root);
+        let root = super::spans::filled(root);
+        let index = Index::new(&root);
         let text = self.text.as_deref().map(fold);
         let is_match = |node: &Node| {
-            self.role.as_ref().is_none_or(|role| super::has_role(node, role))
+            node.id != 0
+                && self.role.as_ref().is_none_or(|role| super::has_role(node, role))
                 && self.action.is_none_or(|action| node.actions.contains(&action))
                 && text.as_ref().is_none_or(|text| words(node).any(|own| fold(own).contains(text)))
         };

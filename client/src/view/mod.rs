@@ -6,6 +6,7 @@ mod fields;
 mod find;
 mod moves;
 pub(crate) mod outline;
+mod spans;
 mod tag;
 #[cfg(test)]
 mod tests;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use super::{Line, tag};
+use super::{Line, spans, tag};
 use crate::text::{clip, escape_into, quote, quote_into};
 use crate::tree::is_control;
 use crate::wire::{Node, NodeId, PageContent};
@@ -35,7 +35,7 @@ pub(crate) fn header(page: &PageContent) -> Line {
 /// The lines of a node and all below it, without the subtree of `except`.
 pub(crate) fn lines(root: &Node, except: Option<NodeId>) -> Vec<Line> {
     let mut layout = Layout { except, ..Layout::default() };
-    layout.block(root, 0);
+    layout.block(&spans::filled(root), 0);
     layout.lines
 }
 
@@ -48,6 +48,10 @@ pub(crate) fn scoped(mut node: Node) -> Vec<Line> {
         if option.value != option.text {
             text.push('=');
             quote_into(&mut text, &option.value);
+        }
+        if !option.group.is_empty() {
+            text.push_str(" in ");
+            quote_into(&mut text, &option.group);
         }
         text.push_str(if option.selected { " selected" } else { "" });
         text.push_str(if option.disabled { " disabled]" } else { "]" });
@@ -209,12 +213,18 @@ impl Inline<'_> {
             }
             self.subtree(child);
         }
+        self.sort_mark(node);
+    }
+
+    fn sort_mark(&mut self, header: &Node) {
+        if matches!(&*header.sort, "ascending" | "descending") {
+            self.space();
+            _ = write!(self.text, "[{}]", header.sort);
+            self.after_prose = false;
+        }
     }
 
     fn own(&mut self, node: &Node) {
-        if node.role == "img" && node.name().is_empty() && !is_control(node) {
-            return;
-        }
         if node.role == "heading" && self.text.is_empty() {
             self.text = "#".repeat(node.level.unwrap_or(2).clamp(1, 6) as usize);
         }

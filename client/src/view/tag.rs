@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::text::{escape_into, fold, quote_into};
-use crate::tree::{CONTROL_ROLES, is_control};
+use crate::tree::{CONTROL_ROLES, is_control, is_drawn_editor, is_select};
 use crate::wire::{Action, Checked, Node, Scroll, SelectOption};
 
 /// A read of the select itself lists them all.
@@ -39,6 +39,7 @@ pub(super) fn is_tagged(node: &Node) -> bool {
         || node.selected
         || node.modal
         || node.expanded.is_some()
+        || !node.current.is_empty()
 }
 
 /// A grid's cell takes clicks and keys whether or not a listener shows it, so all it needs is its id.
@@ -61,7 +62,8 @@ pub(super) fn write(out: &mut String, node: &Node, sought: Option<&str>) {
     write_options(&mut details, node, sought);
 
     out.push('[');
-    let has_id = node.id != 0 && (is_control || node.role != "img");
+    // A picture without a name is there to be looked at, which takes an id.
+    let has_id = node.id != 0 && (is_control || node.role != "img" || node.name().is_empty());
     if has_id {
         _ = write!(out, "{}", node.id);
     }
@@ -71,7 +73,11 @@ pub(super) fn write(out: &mut String, node: &Node, sought: Option<&str>) {
     } else {
         out.push_str(if has_id { " " } else { "" });
         out.push_str(kind(node));
-        let text = if is_control && node.text != node.label { &*node.text } else { "" };
+        let text = if is_control && node.text != node.label && !is_drawn_editor(node) {
+            &*node.text
+        } else {
+            ""
+        };
         for name in [&*node.label, text].into_iter().filter(|name| !name.is_empty()) {
             out.push(' ');
             quote_into(out, name);
@@ -84,7 +90,7 @@ pub(super) fn write(out: &mut String, node: &Node, sought: Option<&str>) {
 pub(super) fn kind(node: &Node) -> &str {
     let offers = |action| node.actions.contains(&action);
     match &*node.role {
-        _ if offers(Action::Select) || !node.options.is_empty() => "select",
+        _ if is_select(node) => "select",
         _ if offers(Action::Upload) => "upload",
         "" | "cell" | "gridcell" | "listitem" | "group" | "heading" if offers(Action::Click) => {
             "click"
@@ -101,7 +107,7 @@ pub(super) fn kind(node: &Node) -> &str {
 
 fn write_value(out: &mut String, node: &Node) {
     let chosen = node.options.iter().filter(|option| option.selected).map(|option| &option.text);
-    let typed = (node.options.is_empty() && !node.value.is_empty()).then_some(&node.value);
+    let typed = (!is_select(node) && !node.value.is_empty()).then_some(&node.value);
     for (n, value) in chosen.chain(typed).enumerate() {
         out.push(if n == 0 { '=' } else { ',' });
         quote_into(out, value);
@@ -124,6 +130,7 @@ fn write_state(out: &mut String, node: &Node) {
         ("pressed", node.pressed == Some(true)),
         ("unpressed", node.pressed == Some(false)),
         ("selected", node.selected),
+        ("current", !node.current.is_empty()),
         ("multiple", node.multiple),
         ("disabled", node.disabled),
         ("readonly", node.readonly),
@@ -138,6 +145,7 @@ fn write_state(out: &mut String, node: &Node) {
     flags.iter().filter(|(_, is_set)| *is_set).for_each(|(flag, _)| out.extend([" ", flag]));
     write_quoted(out, "min", &node.min);
     write_quoted(out, "max", &node.max);
+    write_quoted(out, "step", if node.step == "1" { "" } else { &node.step });
     if let Some(length) = node.max_length {
         _ = write!(out, " maxlength={length}");
     }
@@ -151,15 +159,23 @@ fn write_options(out: &mut String, node: &Node, sought: Option<&str>) {
     if node.options.is_empty() {
         return;
     }
-    out.push_str(" options");
+    out.push_str(if is_select(node) { " options" } else { " suggests" });
     let holds = |option: &SelectOption, sought| fold(&option.text).contains(sought);
     // A select that was found by its name lists its options as usual.
     let sought = sought
         .filter(|&sought| node.options.len() > FEW_OPTIONS && !fold(node.name()).contains(sought));
     let wanted = |option: &&SelectOption| sought.is_none_or(|sought| holds(option, sought));
-    let mut listed = 0;
+    let (mut listed, mut group) = (0, "");
     for option in node.options.iter().filter(wanted).take(OPTIONS_LISTED) {
         listed += 1;
+        if std::mem::replace(&mut group, &option.group) != option.group {
+            out.push_str(if listed > 1 { ";" } else { "" });
+            if !group.is_empty() {
+                out.push_str(" in ");
+                quote_into(out, group);
+                out.push(':');
+            }
+        }
         out.push(' ');
         quote_into(out, &option.text);
         out.push_str(if option.disabled { "(disabled)" } else { "" });

@@ -2,12 +2,16 @@
 
 use std::collections::HashSet;
 
-use crate::scene::{Flag, Key, Point, Rect};
+use crate::scene::{Flag, Key, Point, Rect, Scene};
 use crate::semantics::Semantics;
+use crate::semantics::field::FieldKind;
 use crate::wire::{Code, Refusal};
 
 /// Boxes of one surface that are tried: the lines of a link, say.
 const MOST_BOXES: usize = 8;
+/// Siblings on each side that may be the shape of a drawing's words, and how much larger it may be.
+const NEAR: usize = 8;
+const SHAPE_TO_WORDS: f32 = 40.0;
 
 /// Which of an action's nodes is meant.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +50,7 @@ pub struct Spot {
     pub in_page: Point,
 }
 
-/// The host takes each surface in turn, and hit-tests [`points`] of its boxes until the aim
+/// The host takes each surface in turn, and hit-tests [`points`](Aim::points) of its boxes until the aim
 /// [`accepts`](Aim::accepts) what one of them hits.
 #[derive(Clone, Debug, Default)]
 pub struct Aim {
@@ -55,13 +59,19 @@ pub struct Aim {
     pub wanted: Vec<Key>,
     /// ...before any of these.
     pub avoided: HashSet<Key>,
+    /// The part of the surface that is the node, in shares of its sides: an area of an image map.
+    part: Option<Rect>,
 }
 
 impl Aim {
     /// `presses`: a button goes down, which a control nested in the target would take for itself.
     pub(crate) fn at(semantics: &Semantics, target: usize, presses: bool) -> Self {
         let scene = semantics.scene;
-        let mut surfaces = vec![target];
+        if let Some(image) = (scene.tag(target) == "area").then(|| scene.image_of(target)).flatten()
+        {
+            return Self::at_area(scene, target, image);
+        }
+        let mut surfaces = vec![semantics.face(target).unwrap_or(target)];
         if semantics.field(target).is_some_and(|field| field.is_checkable()) {
             surfaces.extend(
                 semantics
@@ -71,18 +81,22 @@ impl Aim {
                     .filter(|&&label| semantics.content(label).is_present),
             );
         }
+        let covers = own_covers(semantics, target);
         let takes_presses = |&node: &usize| {
             let is_other_label =
                 semantics.relations.control_of(node).is_some_and(|control| control != target);
             presses
                 && node != target
+                && !covers.contains(&node)
+                && !scene.subtree(node).contains(&target)
                 && (semantics.is_control(node)
                     || is_other_label
                     || semantics.role(node).name == "iframe")
         };
-        let inside = surfaces.iter().flat_map(|&surface| scene.subtree(surface));
+        let inside = surfaces.iter().chain(&covers).flat_map(|&surface| scene.subtree(surface));
         let avoided = inside.filter(takes_presses).map(|node| scene.key(node)).collect();
-        let mut wanted: Vec<Key> = surfaces.iter().map(|&surface| scene.key(surface)).collect();
+        let mut wanted: Vec<Key> =
+            surfaces.iter().chain(&covers).map(|&surface| scene.key(surface)).collect();
         let content = semantics.content(target);
         if scene.has(target, Flag::Text) {
             // A hit test may name the text's element instead.
@@ -97,7 +111,33 @@ impl Aim {
             surfaces: surfaces.into_iter().map(|surface| scene.key(surface)).collect(),
             wanted,
             avoided,
+            part: None,
         }
+    }
+
+    fn at_area(scene: &Scene, area: usize, image: usize) -> Self {
+        let [own, whole] = [area, image].map(|node| scene.bounds(node));
+        let part = Rect {
+            left: (own.left - whole.left) / whole.width(),
+            top: (own.top - whole.top) / whole.height(),
+            right: (own.right - whole.left) / whole.width(),
+            bottom: (own.bottom - whole.top) / whole.height(),
+        };
+        let (surfaces, wanted) = (vec![scene.key(image)], vec![scene.key(area)]);
+        Self { surfaces, wanted, avoided: HashSet::new(), part: Some(part) }
+    }
+
+    /// Points of a surface's boxes that lie in the viewport, the likeliest first.
+    pub fn points(&self, boxes: &[Rect], viewport: Rect) -> Vec<Point> {
+        let (Some(part), Some(whole)) = (self.part, boxes.first()) else {
+            return points(boxes, viewport);
+        };
+        let (x, y) =
+            (whole.left + part.left * whole.width(), whole.top + part.top * whole.height());
+        points(
+            &[Rect::new(x, y, part.width() * whole.width(), part.height() * whole.height())],
+            viewport,
+        )
     }
 
     /// `path` is the node that a point hits, then its ancestors in the flat tree.
@@ -108,8 +148,42 @@ impl Aim {
     }
 }
 
-/// Points of the boxes that lie in the viewport, the likeliest first.
-pub fn points(boxes: &[Rect], viewport: Rect) -> Vec<Point> {
+/// What may lie over the target and still be the target to a person: a field's label, the box that
+/// shows a combobox's value, or the shape that a drawing's words belong to.
+fn own_covers(semantics: &Semantics, target: usize) -> Vec<usize> {
+    let scene = semantics.scene;
+    if semantics.field(target).is_some_and(FieldKind::takes_input) {
+        let bounds = scene.bounds(target);
+        let lies_over = |&label: &usize| {
+            !scene.bounds(label).intersection(bounds).is_empty()
+                && !scene.subtree(label).contains(&target)
+        };
+        let labels = semantics.relations.labels(target).iter().copied().filter(lies_over);
+        let opens = semantics.role(target).name == "combobox";
+        return labels.chain(semantics.box_of(target).filter(|_| opens)).collect();
+    }
+    let element = if scene.has(target, Flag::Text) { scene.parent(target) } else { target };
+    if !scene.has(element, Flag::Foreign) || !matches!(scene.tag(element), "text" | "tspan" | "g") {
+        return Vec::new();
+    }
+    let words = scene
+        .subtree(target)
+        .find(|&node| scene.has(node, Flag::Text) && semantics.content(node).has_text);
+    let Some(words) = words.map(|text| scene.bounds(text)) else { return Vec::new() };
+    let is_its_shape = |&shape: &usize| {
+        let bounds = scene.bounds(shape);
+        !semantics.content(shape).has_text
+            && bounds.contains(words.centre())
+            && bounds.area() <= SHAPE_TO_WORDS * words.area()
+    };
+    let around = std::iter::once(element).chain(scene.ancestors(element)).take(3);
+    let near = around.flat_map(|at| {
+        scene.later_siblings(at).take(NEAR).chain(scene.earlier_siblings(at).take(NEAR))
+    });
+    near.filter(is_its_shape).collect()
+}
+
+fn points(boxes: &[Rect], viewport: Rect) -> Vec<Point> {
     let stops = |low: f32, high: f32| {
         let (length, edge) = (high - low, ((high - low) / 2.0).min(1.5));
         [

@@ -5,11 +5,14 @@ pub mod files;
 mod format;
 pub mod key;
 mod op;
+mod options;
 mod rules;
+mod writing;
 
 pub use op::{AfterPress, Focus, Holder, Op, Outcome};
 use rules::Rules;
 use serde::{Deserialize, Serialize};
+pub(crate) use writing::CODE_BOX_WIDTH;
 
 use crate::limits;
 use crate::scene::Flag;
@@ -32,6 +35,12 @@ pub enum Step {
     Focus {
         strict: bool,
     },
+    /// Gives the page this many milliseconds.
+    Pause(u8),
+    /// Presses keys until the target's value is as near to this as it gets.
+    Slide(f64),
+    /// Drops the action's files on the target.
+    DropFiles,
     Do(Op),
 }
 
@@ -99,6 +108,7 @@ pub(crate) fn plan(
     let click = |count| Step::Click { is_secondary: false, count };
     let steps = match params.action {
         Action::Mousemove => vec![Step::Hover],
+        Action::Click if semantics.scene.has(target, Flag::Fallback) => rules.activation()?,
         Action::Click => vec![Step::Hover, click(1)],
         Action::DoubleClick => vec![Step::Hover, click(1), click(2)],
         Action::RightClick => vec![Step::Hover, Step::Click { is_secondary: true, count: 1 }],
@@ -116,7 +126,7 @@ pub(crate) fn plan(
         Action::Change if rules.field.is_some() => vec![Step::Do(Op::Commit)],
         Action::Change => return Err(unsupported("Only a field has an edit to commit")),
         Action::Select => rules.select()?,
-        Action::Scroll => vec![Step::Do(rules.scroll()?)],
+        Action::Scroll => rules.scroll(),
         Action::Upload => rules.upload()?,
         _ => return Err(unsupported("This action is unknown")),
     };

@@ -43,11 +43,21 @@ pub enum Op {
     Drop,
     /// Ends the drag at the spot, with no `drop` and no `click`.
     Abandon,
+    /// Turns the wheel at the spot, by CSS pixels.
+    Wheel {
+        x: f32,
+        y: f32,
+    },
+    /// Drags these files in from outside, to the spot. It is `Cancelled` unless the page would take them.
+    OfferFiles(Vec<String>),
+    /// Drops the files that were offered or, with none, takes them away again.
+    DropFiles(Vec<String>),
 
     /// Focuses the target. If it cannot be focused, the focus stays on what has it inside the target,
     /// or goes to the nearest focusable ancestor, or to nothing. That is the *holder* from then on.
     Focus,
-    /// Puts the caret after the field's text, unless the field had the focus before the action.
+    /// Puts the caret after the field's text, unless the field had the focus before the action, or the
+    /// page has placed the caret since.
     CaretToEnd,
     /// Presses a key if the holder, or something in the target, has the focus. With `follows`, what has
     /// the focus becomes the holder first. With `guards_text`, what the key writes or triggers is
@@ -63,6 +73,10 @@ pub enum Op {
         text: String,
         at_once: bool,
     },
+    /// Writes this at the caret as an input method does, so that an editor adds no indent or bracket.
+    Compose(String),
+    /// Tells the target's `aria-valuenow`.
+    ReadValue,
     /// Sets the value as the input's picker would, firing `input` and `change` if it differs.
     PickValue(String),
     /// Ends the edit of a field, so that a pending `change` fires.
@@ -76,6 +90,7 @@ impl Op {
     pub fn uses_pointer(&self) -> bool {
         use Op::*;
         matches!(self, Hover | Press { .. } | Release { .. } | Grab | Carry { .. } | Drop | Abandon)
+            || matches!(self, Wheel { .. } | OfferFiles(_) | DropFiles(_))
     }
 
     /// For the log, which must not hold what is typed.
@@ -95,6 +110,7 @@ pub enum Outcome {
     Scrolled,
     Pressed(AfterPress),
     Focused(Focus),
+    Value(Option<f64>),
     /// The pointer would have reached another node. The page has seen nothing.
     Stopped,
     /// Something else has the focus. The page has seen nothing.

@@ -56,6 +56,10 @@ impl Digest {
         let mut busy_signs = looks.busy_signs;
         let mut stack = vec![root];
         while let Some(mut node) = stack.pop() {
+            // An editor that draws its value has it as its text too.
+            if node.text == node.value && node.role == "textbox" {
+                node.text.clear();
+            }
             hash_shown(&node, &mut hasher);
             busy_signs += usize::from(busy::is_shown_by(&node));
             shown_focus = shown_focus.or(node.focused.then_some(node.id));
@@ -120,6 +124,8 @@ fn hash_shown(node: &Node, hasher: &mut DefaultHasher) {
         &node.input_type,
         &node.min,
         &node.max,
+        &node.current,
+        &node.sort,
     )
         .hash(hasher);
     (
@@ -149,7 +155,7 @@ fn value(semantics: &Semantics, node: usize) -> Option<Value> {
             .map(|option| option.value)
             .collect::<Vec<_>>()
             .join(","),
-        (_, Some(kind)) => field::value(scene, node, kind),
+        (_, Some(kind)) => semantics.value(node, kind),
         (_, None) => scene.attribute(node, "aria-valuenow")?.into(),
     };
     let is_select = semantics.field(node) == Some(FieldKind::Select);

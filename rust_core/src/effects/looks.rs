@@ -45,9 +45,11 @@ impl Looks {
             let classes = lasting.fold(0, |all: u64, name| all.wrapping_add(quick_hash(name)));
             let is_picture = matches!(scene.tag(node), "img" | "svg" | "use" | "canvas");
             let image = scene.attribute(node, ":image");
-            let current = scene.attribute(node, "aria-current");
-            if classes != 0 || is_picture || image.is_some() || current.is_some() {
-                (classes, image, current).hash(&mut hasher);
+            // An editor's formatting is not in its value.
+            let is_format = scene.has(node, Flag::Editable)
+                && !matches!(scene.tag(node), "p" | "div" | "br" | "span");
+            if classes != 0 || is_picture || image.is_some() || is_format {
+                (classes, image, is_format.then(|| scene.tag(node))).hash(&mut hasher);
             }
             if is_picture {
                 ["src", "href", "xlink:href"]

@@ -97,7 +97,7 @@ impl Watch {
         let semantics = Semantics::of(&self.before);
         let plan = action::plan(&semantics, node, params);
         let uses_pointer = plan.as_ref().is_ok_and(|plan| plan.steps.first() == Some(&Step::Hover));
-        let presses = params.action != Action::Mousemove;
+        let presses = !matches!(params.action, Action::Mousemove | Action::Scroll | Action::Upload);
         self.aims[role as usize] =
             (key, if uses_pointer { Aim::at(&semantics, node, presses) } else { Aim::default() });
         Verdict { label: name(&semantics, node), plan }

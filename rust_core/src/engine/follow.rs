@@ -214,8 +214,13 @@ impl Follow {
         }
     }
 
-    fn polled(&mut self, asker: &mut Asker, logs: Vec<(DocumentId, Result<Log, Miss>)>) {
-        let (Some(trail), Some(watch)) = (&mut self.trail, asker.watch()) else { return };
+    /// Takes in the frames' logs. Gives the miss of a frame that matters.
+    pub fn absorb(
+        &mut self,
+        asker: &mut Asker,
+        logs: Vec<(DocumentId, Result<Log, Miss>)>,
+    ) -> Option<Miss> {
+        let trail = self.trail.as_mut()?;
         let mut miss = None;
         for (place, (document, log)) in logs.into_iter().enumerate() {
             match log {
@@ -232,6 +237,12 @@ impl Follow {
                 Err(_) => trail.lose(document),
             }
         }
+        miss
+    }
+
+    fn polled(&mut self, asker: &mut Asker, logs: Vec<(DocumentId, Result<Log, Miss>)>) {
+        let miss = self.absorb(asker, logs);
+        let (Some(trail), Some(watch)) = (&mut self.trail, asker.watch()) else { return };
         trail.judge(&asker.history);
         for line in trail.take_journal() {
             asker.log(|| line.to_string());

@@ -27,13 +27,16 @@ mod bridge {
         Log,
     }
 
-    /// What of an op the browser process has to do, since only it can run a drag.
+    /// What of an op the browser process has to do, since only it can run a drag or the wheel.
     enum DragPart {
         None,
         Grab,
         Carry,
         Drop,
         Abandon,
+        Wheel,
+        OfferFiles,
+        DropFiles,
     }
 
     struct Judged {
@@ -64,6 +67,8 @@ mod bridge {
         drag: DragPart,
         in_frame: Point,
         in_page: Point,
+        /// How far the wheel turns.
+        delta: Point,
         files: Vec<String>,
         judged: Vec<Judged>,
         /// A command's result.

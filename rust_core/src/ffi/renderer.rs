@@ -3,7 +3,7 @@
 use bridge::{OpKind, OutcomeKind};
 
 use super::{decode, encode, text};
-use crate::action::aim::{self, Role};
+use crate::action::aim::Role;
 use crate::action::{self, AfterPress, Focus, Holder, Op, Outcome, Verdict};
 use crate::effects::{Noise, Watch};
 use crate::page::refusal;
@@ -26,10 +26,13 @@ mod bridge {
         Release,
         Grab,
         Abandon,
+        OfferFiles,
         Focus,
         CaretToEnd,
         Key,
         ReplaceText,
+        Compose,
+        ReadValue,
         PickValue,
         Commit,
         Select,
@@ -67,6 +70,7 @@ mod bridge {
         FocusOnTarget,
         FocusNearby,
         FocusElsewhere,
+        Value,
         Stopped,
         FocusLeft,
         Diverted,
@@ -87,6 +91,8 @@ mod bridge {
         max_length: i32,
         width: f32,
         has_twin: bool,
+        /// Not a number, for none.
+        value: f64,
     }
 
     extern "C++" {
@@ -128,6 +134,8 @@ mod bridge {
         fn node(self: &FrameWatch, is_goal: bool) -> u32;
         #[cxx_name = "Surfaces"]
         fn surfaces(self: &FrameWatch, is_goal: bool) -> &[u32];
+        #[cxx_name = "Points"]
+        fn points(self: &FrameWatch, is_goal: bool, boxes: &[Rect], viewport: &Rect) -> Vec<Point>;
         #[cxx_name = "Accepts"]
         fn accepts(self: &FrameWatch, is_goal: bool, path: &[u32]) -> bool;
         #[cxx_name = "ObscuredBy"]
@@ -138,8 +146,6 @@ mod bridge {
         #[cxx_name = "Compare"]
         fn compare(self: &mut FrameWatch, noise: &[u8]) -> String;
 
-        #[cxx_name = "PointsOf"]
-        fn points_of(boxes: &[Rect], viewport: &Rect) -> Vec<Point>;
         #[cxx_name = "EncodeStale"]
         fn encode_stale() -> String;
         #[cxx_name = "DecodeOp"]
@@ -209,6 +215,10 @@ impl FrameWatch {
         &self.watch.aim(role(is_goal)).surfaces
     }
 
+    fn points(&self, is_goal: bool, boxes: &[Rect], viewport: &Rect) -> Vec<Point> {
+        self.watch.aim(role(is_goal)).points(boxes, *viewport)
+    }
+
     fn accepts(&self, is_goal: bool, path: &[u32]) -> bool {
         self.watch.aim(role(is_goal)).accepts(path)
     }
@@ -230,10 +240,6 @@ impl FrameWatch {
             .map(|after| encode(&self.watch.compare(&after, noise)))
             .unwrap_or_default()
     }
-}
-
-fn points_of(boxes: &[Rect], viewport: &Rect) -> Vec<Point> {
-    aim::points(boxes, *viewport)
 }
 
 fn encode_stale() -> String {
@@ -275,7 +281,8 @@ fn decode_op(op: &[u8]) -> bridge::Op {
         }
         Op::Grab => of(OpKind::Grab),
         Op::Abandon => of(OpKind::Abandon),
-        Op::Carry { .. } | Op::Drop => of(OpKind::None),
+        Op::OfferFiles(_) => of(OpKind::OfferFiles),
+        Op::Carry { .. } | Op::Drop | Op::Wheel { .. } | Op::DropFiles(_) => of(OpKind::None),
         Op::Focus => of(OpKind::Focus),
         Op::CaretToEnd => of(OpKind::CaretToEnd),
         Op::Key { press: Press { key, code, key_code, text, modifiers }, guards_text, follows } => {
@@ -296,6 +303,8 @@ fn decode_op(op: &[u8]) -> bridge::Op {
             }
         }
         Op::ReplaceText { text, at_once } => Flat { text, at_once, ..of(OpKind::ReplaceText) },
+        Op::Compose(text) => Flat { text, ..of(OpKind::Compose) },
+        Op::ReadValue => of(OpKind::ReadValue),
         Op::PickValue(text) => Flat { text, ..of(OpKind::PickValue) },
         Op::Commit => of(OpKind::Commit),
         Op::Select(options) => Flat { options, ..of(OpKind::Select) },
@@ -314,6 +323,7 @@ fn encode_outcome(outcome: &bridge::Outcome) -> String {
         max_length,
         width,
         has_twin,
+        value,
     } = outcome;
     encode(&match kind {
         OutcomeKind::Done => Outcome::Done,
@@ -324,6 +334,7 @@ fn encode_outcome(outcome: &bridge::Outcome) -> String {
         OutcomeKind::FocusOnTarget => Outcome::Focused(Focus::Target),
         OutcomeKind::FocusNearby => Outcome::Focused(Focus::Nearby),
         OutcomeKind::FocusElsewhere => Outcome::Focused(Focus::Elsewhere),
+        OutcomeKind::Value => Outcome::Value(value.is_finite().then_some(value)),
         OutcomeKind::Stopped => Outcome::Stopped,
         OutcomeKind::FocusLeft => Outcome::FocusLeft(Holder {
             length,

@@ -20,6 +20,8 @@ pub struct Address {
 pub struct Ids {
     last: NodeId,
     documents: HashMap<DocumentId, HashMap<Key, NodeId>>,
+    /// For each frame's element, the root of its document at the latest read.
+    frames: HashMap<NodeId, Address>,
 }
 
 fn next(last: &mut NodeId) -> NodeId {
@@ -52,6 +54,15 @@ impl Ids {
     /// The document is gone for good, and its ids are stale.
     pub fn forget(&mut self, document: DocumentId) {
         self.documents.remove(&document);
+        self.frames.retain(|_, root| root.document != document);
+    }
+
+    pub fn document_in(&self, frame: NodeId) -> Option<Address> {
+        self.frames.get(&frame).copied()
+    }
+
+    pub(super) fn note_frame(&mut self, frame: NodeId, root: Address) {
+        self.frames.insert(frame, root);
     }
 
     /// Replaces the keys in one document's tree with ids.

@@ -66,7 +66,7 @@ impl Joining<'_> {
         is_local: bool,
         levels: usize,
     ) -> Node {
-        let FrameTree { mut root, truncated, omitted, .. } = tree;
+        let FrameTree { mut root, truncated, omitted, formatted, .. } = tree;
         self.page.truncated |= truncated;
         if let Some(all) = &mut self.page.omitted {
             all.hidden = all.hidden.saturating_add(omitted.hidden);
@@ -75,6 +75,15 @@ impl Joining<'_> {
             all.occluded = all.occluded.saturating_add(omitted.occluded);
         }
         self.ids.assign(document, &mut root, is_local && self.params.include_debug_info);
+        let scope = self.params.root_id.filter(|_| !formatted.is_empty());
+        if let Some(id) = scope {
+            let address = self.ids.address(id);
+            let own =
+                formatted.into_iter().find(|&(key, _)| address == Some(Address { document, key }));
+            if let (Some((_, text)), Some(editor)) = (own, find_mut(&mut root, id)) {
+                editor.value = text;
+            }
+        }
         let frames = self.waiting.remove(&document).unwrap_or_default();
         let mut by_owner: HashMap<NodeId, Frame> = frames
             .into_iter()
@@ -87,6 +96,7 @@ impl Joining<'_> {
         while let Some(node) = stack.pop() {
             match by_owner.remove(&node.id) {
                 Some(Frame { document, tree: Some(tree), is_local, .. }) if levels > 0 => {
+                    self.ids.note_frame(node.id, Address { document, key: tree.root.id });
                     let inner = self.document(document, tree, is_local, levels - 1);
                     // The frame's own root matters only where it has something to say or do.
                     let is_bare = inner.scroll.is_none() && inner.text.is_empty();
@@ -99,6 +109,17 @@ impl Joining<'_> {
         hoist(&mut root, limits::DEPTH);
         root
     }
+}
+
+fn find_mut(root: &mut Node, id: NodeId) -> Option<&mut Node> {
+    let mut stack = vec![root];
+    while let Some(node) = stack.pop() {
+        if node.id == id {
+            return Some(node);
+        }
+        stack.extend(&mut node.children);
+    }
+    None
 }
 
 /// Makes the tree fit in `levels`: what lies deeper follows its ancestor on the last level.

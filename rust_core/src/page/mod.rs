@@ -117,6 +117,27 @@ pub mod refusal {
         )
     }
 
+    pub fn takes_no_files() -> Refusal {
+        Refusal::new(
+            Code::Unsupported,
+            "The node is not a file input, and takes no dropped file. Click it, and upload to the `file_chooser` effect's `inputId`.",
+        )
+    }
+
+    pub fn tells_no_value() -> Refusal {
+        Refusal::new(
+            Code::Unsupported,
+            "The control does not tell its value, so it cannot be set to one. Use `keydown` with an arrow key.",
+        )
+    }
+
+    pub fn too_far() -> Refusal {
+        Refusal::new(
+            Code::InvalidValue,
+            "The value is too many steps away. Repeat the action to go on.",
+        )
+    }
+
     pub fn unfocusable() -> Refusal {
         Refusal::new(
             Code::Cancelled,

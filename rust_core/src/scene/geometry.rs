@@ -45,6 +45,26 @@ impl Rect {
             && self.bottom >= other.bottom
     }
 
+    pub(crate) fn area(self) -> f32 {
+        if self.is_empty() { 0.0 } else { self.width() * self.height() }
+    }
+
+    pub(crate) fn centre(self) -> Self {
+        Self::new(self.left + self.width() / 2.0, self.top + self.height() / 2.0, 0.0, 0.0)
+    }
+
+    pub(crate) fn is_at_least(self, width: f32, height: f32) -> bool {
+        self.width() >= width && self.height() >= height
+    }
+
+    pub(crate) fn shares_rows_with(self, other: Self) -> bool {
+        self.top < other.bottom && other.top < self.bottom
+    }
+
+    pub(crate) fn shares_columns_with(self, other: Self) -> bool {
+        self.left < other.right && other.left < self.right
+    }
+
     pub fn intersection(self, other: Self) -> Self {
         Self {
             left: self.left.max(other.left),

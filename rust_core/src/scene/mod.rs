@@ -1,6 +1,7 @@
 //! The facts about one frame's document, as a host gathers them.
 
 mod geometry;
+mod mend;
 mod records;
 
 use std::ops::Range;
@@ -16,11 +17,17 @@ pub fn is_relevant_attribute(name: &str) -> bool {
         "alt",
         "autocomplete",
         "class",
+        "colspan",
+        "contenteditable",
+        "coords",
+        "dir",
         "draggable",
         "for",
+        "hidden",
         "href",
         "id",
         "label",
+        "list",
         "max",
         "maxlength",
         "min",
@@ -31,38 +38,21 @@ pub fn is_relevant_attribute(name: &str) -> bool {
         "readonly",
         "required",
         "role",
+        "rowspan",
         "scope",
+        "shape",
         "size",
         "src",
+        "step",
         "tabindex",
         "type",
+        "usemap",
         "value",
         "xlink:href",
     ];
     name.starts_with("aria-")
         || NAMES.contains(&name)
         || crate::semantics::HINT_ATTRIBUTES.contains(&name)
-}
-
-/// Whether an HTML element of this name is a control, belongs to one, or embeds something.
-fn has_html_behaviour(tag: &str) -> bool {
-    const CONTROLS: [&str; 7] =
-        ["input", "select", "textarea", "button", "option", "details", "summary"];
-    const OF_FORMS: [&str; 8] =
-        ["form", "fieldset", "label", "optgroup", "output", "progress", "meter", "dialog"];
-    const EMBEDDING: [&str; 10] = [
-        "iframe",
-        "frame",
-        "fencedframe",
-        "embed",
-        "object",
-        "canvas",
-        "video",
-        "audio",
-        "img",
-        "area",
-    ];
-    CONTROLS.contains(&tag) || OF_FORMS.contains(&tag) || EMBEDDING.contains(&tag)
 }
 
 /// A scene in the making, unchecked.
@@ -141,17 +131,8 @@ impl Scene {
             .for_each(|background| background.rect = background.rect.finite());
         facts.backgrounds.retain(|background| background.node < count);
         let mut scene = Self { facts, subtree_ends };
-        scene.rename_namesakes();
+        scene.mend();
         scene
-    }
-
-    /// An `input` in a drawing is no field, and no host may be asked to treat it as one.
-    fn rename_namesakes(&mut self) {
-        for node in 0..self.len() {
-            if self.has(node, Flag::Foreign) && has_html_behaviour(self.tag(node)) {
-                self.facts.records[node].tag = self.facts.store("foreign");
-            }
-        }
     }
 
     pub fn facts(&self) -> &Facts {
@@ -198,6 +179,26 @@ impl Scene {
         let end = self.subtree(node).end;
         let inside = move |child: usize| (child < end).then_some(child);
         std::iter::successors(inside(node + 1), move |&child| inside(self.subtree(child).end))
+    }
+
+    /// From the nearest backwards.
+    pub(crate) fn earlier_siblings(&self, node: usize) -> impl Iterator<Item = usize> {
+        let parent = self.parent(node);
+        let before = move |later: usize| {
+            let last = later.checked_sub(1).filter(|&last| last > parent)?;
+            std::iter::once(last).chain(self.ancestors(last)).find(|&at| self.parent(at) == parent)
+        };
+        std::iter::successors(before(node), move |&sibling| before(sibling))
+    }
+
+    pub(crate) fn later_siblings(&self, node: usize) -> impl Iterator<Item = usize> {
+        let end = self.subtree(self.parent(node)).end;
+        let after = move |earlier: usize| Some(self.subtree(earlier).end).filter(|&at| at < end);
+        std::iter::successors(after(node), move |&sibling| after(sibling))
+    }
+
+    pub(crate) fn bounds(&self, node: usize) -> Rect {
+        self.record(node).bounds
     }
 
     /// Whether it takes part in layout, with a box of its own or without.

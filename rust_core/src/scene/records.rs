@@ -36,6 +36,15 @@ mod bridge {
         down: f32,
     }
 
+    /// In sRGB.
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    struct Color {
+        red: u8,
+        green: u8,
+        blue: u8,
+        alpha: u8,
+    }
+
     /// The bits of `Record::flags`.
     #[repr(u64)]
     #[derive(Debug)]
@@ -46,10 +55,10 @@ mod bridge {
         Rendered = 0x2,
         /// `display: contents`.
         Contents = 0x4,
-        /// Its computed `visibility` is not `visible`.
+        /// Its computed `visibility` is not `visible`; for an option or its group, `display` is `none`.
         Invisible = 0x8,
-        /// Its own `opacity` is zero and is not being animated; for a text, it is drawn with no colour.
-        Transparent = 0x10,
+        /// Its `filter` makes it all but transparent.
+        FilteredOut = 0x10,
         /// Not inline-level.
         Block = 0x20,
         /// Painted in one piece: an inline block, or a flex or grid item.
@@ -84,7 +93,7 @@ mod bridge {
         NoPointer = 0x40_0000,
         /// It has its own listener for a click or a press.
         Listener = 0x80_0000,
-        /// Its content is editable, by `contenteditable` or `designMode`.
+        /// Its content is editable, by `contenteditable`, `designMode` or an `EditContext`.
         Editable = 0x100_0000,
         /// It is the focused element of the focused frame.
         Focused = 0x200_0000,
@@ -104,6 +113,22 @@ mod bridge {
         Deferred = 0x1_0000_0000,
         /// Not an HTML element, whatever its tag: a part of a drawing or a formula, say.
         Foreign = 0x2_0000_0000,
+        /// On a text: its `ink` is all that draws it. It has no shadow, stroke or cut-out background.
+        PlainInk = 0x4_0000_0000,
+        /// On a text: a line goes through it.
+        Struck = 0x8_0000_0000,
+        /// It paints more than its `ground`: an image, a gradient, an inset shadow or a thick border.
+        Pictured = 0x10_0000_0000,
+        /// Its computed `cursor` is `grab`, `grabbing`, `move` or `all-scroll`.
+        GrabCursor = 0x20_0000_0000,
+        CrossCursor = 0x40_0000_0000,
+        TextCursor = 0x80_0000_0000,
+        /// It has its own listener for the wheel.
+        WheelListener = 0x100_0000_0000,
+        /// It has its own listener for a drop.
+        DropListener = 0x200_0000_0000,
+        /// A canvas's fallback content. The core sets this, and gives it the canvas's box.
+        Fallback = 0x400_0000_0000,
     }
 
     /// One node of the flat tree, rendered or not. Records come in pre-order, the document first.
@@ -128,11 +153,20 @@ mod bridge {
         first_attribute: u32,
         /// The border box; for a text or an inline, the union of its lines.
         bounds: Rect,
+        /// A text's fill colour.
+        ink: Color,
+        /// An element's background colour. The document's is what lies under the page, if that is known.
+        ground: Color,
+        /// How much of it its own `opacity` takes away, out of 255; zero while that is being animated.
+        dimming: u8,
+        /// A text's font size, rounded up; zero if unknown.
+        font_size: u8,
     }
 
     /// An attribute that `is_relevant_attribute`, or one of the host's own: `:invalid`, the
     /// validation message of a field that matches `:user-invalid`; `:image`, the address of a CSS
-    /// background or content image; `:href`, a link's absolute address.
+    /// background or content image; `:href`, a link's absolute address; `:alt`, the alternative text
+    /// of generated content.
     #[derive(Clone, Copy, Debug, Default)]
     struct Attribute {
         name: Span,

@@ -7,18 +7,44 @@ use crate::scene::Flag;
 const TILE_BLOCKS: u32 = 8;
 
 impl Semantics<'_> {
-    pub(super) fn looks_clickable(&self, node: usize) -> bool {
+    /// The node's content is complete, and its parent's is not.
+    pub(super) fn guess_uses(&mut self, node: usize) {
+        let scene = self.scene;
+        let Meaning { role, field, content, in_control, .. } = self.meanings[node];
+        let is_free = !in_control && field.is_none() && !role.is(Traits::CONTROL);
+        let listens = scene.has(node, Flag::Listener) && !self.hears_everything(node)
+            || scene.has(node, Flag::Pointer) && !scene.has(scene.parent(node), Flag::Pointer);
+        let may_hold_items = is_free && listens && content.blocks > 1 && !self.is_page(node);
+        let items = if may_hold_items { self.items_under(node) } else { Vec::new() };
+        for &item in &items {
+            self.meanings[item].is_item = true;
+            self.meanings[item].is_guessed_clickable = true;
+        }
+        if items.is_empty() {
+            self.meanings[node].is_guessed_clickable = self.looks_clickable(node);
+            self.meanings[node].is_grip =
+                !in_control && field.is_none() && self.looks_grabbable(node);
+        } else {
+            let content = &mut self.meanings[node].content;
+            (content.has_controls, content.has_structure) = (true, true);
+        }
+    }
+
+    fn is_page(&self, node: usize) -> bool {
+        matches!(self.scene.tag(node), "html" | "body")
+    }
+
+    fn looks_clickable(&self, node: usize) -> bool {
         let scene = self.scene;
         let Meaning { role, field, content, in_control, .. } = self.meanings[node];
         let has_listener = scene.has(node, Flag::Listener);
         let has_pointer = scene.has(node, Flag::Pointer) && !scene.has(node, Flag::Text);
-        let is_page = |node| matches!(scene.tag(node), "html" | "body");
         if !(has_listener || has_pointer)
             || role.is(Traits::CONTROL)
             || field.is_some()
             || in_control
             || self.fills_control(node)
-            || is_page(node)
+            || self.is_page(node)
             || scene.tag(node).starts_with("::")
         {
             return false;
@@ -32,7 +58,7 @@ impl Semantics<'_> {
         let is_shape =
             matches!(scene.tag(node), "path" | "rect" | "circle" | "line" | "polygon" | "g");
         if !has_listener
-            || is_shape && !has_pointer && !content.has_text
+            || is_shape && !has_pointer && !content.has_text && !scene.has(node, Flag::GrabCursor)
             || role.is(Traits::CONTAINER)
             || scene.has(node, Flag::Contents) && !has_pointer
         {

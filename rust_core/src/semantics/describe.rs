@@ -5,10 +5,10 @@ use super::{Semantics, Traits};
 use crate::limits;
 use crate::scene::Flag;
 use crate::text::excerpt;
-use crate::wire::{Action, Checked, Node, Scroll};
+use crate::wire::{Action, Checked, Node, SelectOption};
 
-/// Less overflow than this is rounding.
-const LEAST_SCROLL: f32 = 1.5;
+const CURRENT: [&str; 6] = ["true", "page", "step", "location", "date", "time"];
+const SORTED: [&str; 3] = ["ascending", "descending", "other"];
 
 impl Semantics<'_> {
     /// All but the name, text and children. No secret gets past here.
@@ -22,7 +22,10 @@ impl Semantics<'_> {
             role: role.name.into(),
             checked: self.checked(element),
             expanded: self.expanded(element),
-            pressed: self.aria_state(element, "aria-pressed"),
+            pressed: self
+                .aria_state(element, "aria-pressed")
+                .filter(|_| !self.is_partly_pressed(element)),
+            current: self.current(element).into(),
             selected: aria("aria-selected"),
             disabled: is_control && self.is_disabled(element),
             inert: is_control && scene.has(element, Flag::Inert),
@@ -37,6 +40,11 @@ impl Semantics<'_> {
             node.required = aria("aria-required");
             node.placeholder = self.short_attribute(element, &["placeholder", "aria-placeholder"]);
             node.invalid = if aria("aria-invalid") { "invalid".into() } else { String::new() };
+        }
+        if role.is(Traits::CELL) {
+            node.sort = self.keyword(element, "aria-sort", &SORTED).unwrap_or_default().into();
+            node.col_span = self.span(element, ["colspan", "aria-colspan"]);
+            node.row_span = self.span(element, ["rowspan", "aria-rowspan"]);
         }
         if role.is(Traits::RANGE) {
             node.value =
@@ -53,26 +61,39 @@ impl Semantics<'_> {
         node
     }
 
-    pub fn scroll(&self, element: usize) -> Option<Scroll> {
-        // A bare scrollbar, which some grids keep in step with their rows, shows nothing itself.
-        let reach = self
-            .scene
-            .port(element)
-            .filter(|port| self.field(element).is_none() && !port.rect.is_empty())?
-            .reach;
-        let axis = |back: f32, on: f32| {
-            if back + on < LEAST_SCROLL {
-                (0, 0)
-            } else {
-                (back.round() as u32, (back + on).round() as u32)
-            }
-        };
-        let ((x, max_x), (y, max_y)) = (axis(reach.left, reach.right), axis(reach.up, reach.down));
-        (max_x > 0 || max_y > 0).then_some(build!(Scroll { x, y, max_x, max_y }))
+    pub fn current(&self, element: usize) -> &'static str {
+        match self.aria_state(element, "aria-current") {
+            Some(true) => self.keyword(element, "aria-current", &CURRENT).unwrap_or("true"),
+            _ => "",
+        }
     }
 
-    pub fn is_draggable(&self, element: usize) -> bool {
-        self.scene.attribute_is(element, "draggable", "true")
+    fn keyword(&self, element: usize, name: &str, known: &[&'static str]) -> Option<&'static str> {
+        let value = self.scene.filled_attribute(element, name)?;
+        known.iter().copied().find(|keyword| keyword.eq_ignore_ascii_case(value))
+    }
+
+    /// A cell cannot reach past the rows of its group, and zero means all of them.
+    fn span(&self, cell: usize, names: [&str; 2]) -> Option<u16> {
+        const MOST: usize = 1_000;
+        let scene = self.scene;
+        let claimed: usize =
+            names.iter().find_map(|name| scene.filled_attribute(cell, name))?.parse().ok()?;
+        let span = if names[0] == "rowspan" && claimed != 1 && scene.tag(scene.parent(cell)) == "tr"
+        {
+            let below = scene
+                .later_siblings(scene.parent(cell))
+                .filter(|&row| scene.has(row, Flag::Rendered) && !scene.has(row, Flag::Text));
+            1 + below.take(claimed.wrapping_sub(1).min(MOST)).count()
+        } else {
+            claimed
+        };
+        (span > 1).then_some(span.min(MOST) as u16)
+    }
+
+    /// `pressed` is a boolean on the wire, so `checked` says this.
+    fn is_partly_pressed(&self, element: usize) -> bool {
+        self.scene.attribute_is(element, "aria-pressed", "mixed")
     }
 
     pub fn checked(&self, element: usize) -> Option<Checked> {
@@ -84,7 +105,11 @@ impl Semantics<'_> {
             Some(FieldKind::Checkbox | FieldKind::Radio) => {
                 Some(Checked::Is(scene.has(element, Flag::Checked)))
             }
-            _ if scene.attribute_is(element, "aria-checked", "mixed") => Some(Checked::Mixed),
+            _ if scene.attribute_is(element, "aria-checked", "mixed")
+                || self.is_partly_pressed(element) =>
+            {
+                Some(Checked::Mixed)
+            }
             _ => self
                 .aria_state(element, "aria-checked")
                 .or(self.role(element).is(Traits::CHECKABLE).then_some(false))
@@ -95,7 +120,8 @@ impl Semantics<'_> {
     fn describe_field(&self, element: usize, kind: FieldKind, node: &mut Node) {
         let scene = self.scene;
         let is_secret = field::is_secret(scene, element);
-        node.value = field::value(scene, element, kind);
+        node.value = self.value(element, kind);
+        node.step = self.short_attribute(element, &["step"]);
         node.required |= scene.has_attribute(element, "required");
         node.multiple = matches!(kind, FieldKind::Select | FieldKind::File)
             && scene.has_attribute(element, "multiple");
@@ -116,15 +142,24 @@ impl Semantics<'_> {
                 node.max_length = scene
                     .filled_attribute(element, "maxlength")
                     .and_then(|length| length.parse().ok());
+                node.options = self.suggestions(element);
             }
             FieldKind::Picked => {
                 node.min = self.short_attribute(element, &["min"]);
                 node.max = self.short_attribute(element, &["max"]);
+                if node.input_type == "range" {
+                    let bounds =
+                        [(&mut node.min, "0"), (&mut node.max, "100"), (&mut node.step, "1")];
+                    for (bound, default) in bounds.into_iter().filter(|(bound, _)| bound.is_empty())
+                    {
+                        *bound = default.into();
+                    }
+                }
             }
             FieldKind::Select => {
                 // One more than the limit shows the tree that it must say so.
-                let options = field::option_nodes(scene, element).take(limits::OPTIONS + 1);
-                node.options = options.map(|option| field::option(scene, option)).collect();
+                let options = field::listed_options(scene, element).take(limits::OPTIONS + 1);
+                node.options = options.map(|(_, option)| field::option(scene, option)).collect();
             }
             _ => {}
         }
@@ -134,9 +169,29 @@ impl Semantics<'_> {
         }
     }
 
+    fn suggestions(&self, input: usize) -> Vec<SelectOption> {
+        let scene = self.scene;
+        let list =
+            self.relations.referred_to(input, "list").find(|&list| scene.tag(list) == "datalist");
+        let options = list.into_iter().flat_map(|list| field::option_nodes(scene, list));
+        let suggest = |option| {
+            let SelectOption { text, value, .. } = field::option(scene, option);
+            let text = if text.is_empty() { excerpt(&value, limits::NAME) } else { text };
+            build!(SelectOption { text, value })
+        };
+        options.take(limits::OPTIONS + 1).map(suggest).collect()
+    }
+
+    /// A slider or a spin button that a script draws, and that keys move.
+    pub fn is_drawn_range(&self, element: usize) -> bool {
+        self.field(element).is_none()
+            && self.role(element).traits.contains(Traits::CONTROL | Traits::RANGE)
+    }
+
     fn actions(&self, element: usize, node: &Node) -> Vec<Action> {
         let role = self.role(element);
         let field = self.field(element);
+        let takes_input = field.is_some_and(FieldKind::takes_input) || self.is_drawn_range(element);
         let clicks = match field {
             // Clicking a field matters where it opens something.
             Some(kind) if kind.takes_input() => {
@@ -147,13 +202,10 @@ impl Semantics<'_> {
         };
         [
             (Action::Click, clicks),
-            (Action::Input, field.is_some_and(FieldKind::takes_input) && !node.readonly),
+            (Action::Input, takes_input && !node.readonly),
             (Action::Select, field == Some(FieldKind::Select)),
             (Action::Upload, field == Some(FieldKind::File)),
-            (
-                Action::Keydown,
-                field.is_none() && role.traits.contains(Traits::CONTROL | Traits::RANGE),
-            ),
+            (Action::Keydown, self.is_drawn_range(element)),
             (Action::Scroll, node.scroll.is_some()),
             (Action::Drag, self.is_draggable(element)),
         ]

@@ -1,8 +1,9 @@
 //! Native form controls and editors: their kinds, values and secrets.
 
+use super::editor;
 use crate::limits;
 use crate::scene::{Flag, Scene};
-use crate::text::{Run, Spacing, start_of};
+use crate::text::{Spacing, start_of};
 use crate::wire::SelectOption;
 
 const SECRET_AUTOCOMPLETE: [&str; 5] =
@@ -105,6 +106,13 @@ impl FieldKind {
     }
 }
 
+/// Whether it is an editor with an `EditContext`, whose text a script keeps and draws.
+pub fn has_own_model(scene: &Scene, node: usize) -> bool {
+    FieldKind::of(scene, node) == Some(FieldKind::Editor)
+        && scene.tag(node) != "body"
+        && !scene.has_attribute(node, "contenteditable")
+}
+
 pub fn is_secret(scene: &Scene, node: usize) -> bool {
     let mut purposes =
         scene.attribute(node, "autocomplete").unwrap_or_default().split_ascii_whitespace();
@@ -126,6 +134,7 @@ pub fn spacing(scene: &Scene, text: usize) -> Spacing {
     Spacing {
         keeps_spaces: scene.has(text, Flag::KeepsSpaces),
         keeps_breaks: scene.has(text, Flag::KeepsBreaks),
+        keeps_fixed_spaces: false,
     }
 }
 
@@ -133,7 +142,7 @@ pub fn spacing(scene: &Scene, text: usize) -> Spacing {
 pub fn value(scene: &Scene, node: usize, kind: FieldKind) -> String {
     match kind {
         FieldKind::Text | FieldKind::Picked | FieldKind::File => scene.value(node).to_owned(),
-        FieldKind::Editor => edited_text(scene, node),
+        FieldKind::Editor => editor::plain_text(scene, node),
         FieldKind::Select => {
             selected_options(scene, node).next().map(|option| option.value).unwrap_or_default()
         }
@@ -141,36 +150,21 @@ pub fn value(scene: &Scene, node: usize, kind: FieldKind) -> String {
     }
 }
 
-fn edited_text(scene: &Scene, editor: usize) -> String {
-    let mut run = Run::default();
-    let mut block_ends = Vec::new();
-    for node in scene.subtree(editor).skip(1) {
-        while block_ends.last().is_some_and(|&end| end <= node) {
-            block_ends.pop();
-            run.fresh_line();
-        }
-        let parent = scene.parent(node);
-        if scene.has(node, Flag::Text) {
-            // Generated text is a placeholder or a marker, and not part of what was written.
-            if scene.is_laid_out(parent)
-                && !scene.tag(parent).starts_with("::")
-                && scene.tag(parent) != "textarea"
-            {
-                run.push(scene.text(node), spacing(scene, node));
-            }
-        } else if scene.tag(node) == "br" && scene.is_laid_out(node) {
-            run.line_break();
-        } else if scene.has(node, Flag::Block) {
-            block_ends.push(scene.subtree(node).end);
-            run.fresh_line();
-        }
-    }
-    run.finish()
-}
-
 /// A select's options in the DOM's order.
 pub fn option_nodes(scene: &Scene, select: usize) -> impl Iterator<Item = usize> {
     scene.subtree(select).filter(|&node| scene.tag(node) == "option")
+}
+
+/// The places among `option_nodes` of those that a person is shown. A hidden one shows while it is chosen.
+pub fn listed_options(scene: &Scene, select: usize) -> impl Iterator<Item = (usize, usize)> {
+    let options = option_nodes(scene, select).enumerate();
+    options.filter(|&(_, node)| !is_hidden_option(scene, node) || scene.has(node, Flag::Checked))
+}
+
+fn is_hidden_option(scene: &Scene, node: usize) -> bool {
+    let group = scene.parent(node);
+    scene.has(node, Flag::Invisible)
+        || scene.tag(group) == "optgroup" && scene.has(group, Flag::Invisible)
 }
 
 pub fn selected_options(scene: &Scene, select: usize) -> impl Iterator<Item = SelectOption> {
@@ -186,13 +180,16 @@ pub fn option(scene: &Scene, node: usize) -> SelectOption {
     });
     let content: String = texts.map(|text| scene.text(text)).collect();
     let content = content.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
-    let group = scene.parent(node);
+    let group = Some(scene.parent(node)).filter(|&group| scene.tag(group) == "optgroup");
+    let group_label = group.and_then(|group| scene.filled_attribute(group, "label"));
     build!(SelectOption {
+        group: start_of(group_label.unwrap_or_default(), limits::NAME).to_owned(),
         text: start_of(scene.filled_attribute(node, "label").unwrap_or(&content), limits::NAME)
             .to_owned(),
         selected: scene.has(node, Flag::Checked),
         disabled: scene.has(node, Flag::Disabled)
-            || scene.tag(group) == "optgroup" && scene.has(group, Flag::Disabled),
+            || is_hidden_option(scene, node)
+            || group.is_some_and(|group| scene.has(group, Flag::Disabled)),
         value: scene.attribute(node, "value").map_or(content, str::to_owned),
     })
 }

@@ -1,6 +1,6 @@
 //! The best clue that a page has for something without a name.
 
-use super::Semantics;
+use super::{Semantics, vocabulary};
 use crate::scene::Flag;
 use crate::text::excerpt;
 
@@ -20,118 +20,6 @@ pub const HINT_ATTRIBUTES: [&str; 8] = [
 const MOST_NODES: usize = 24;
 const LONGEST: usize = 80;
 
-/// Words that mark a class as an icon's.
-const ICON_WORDS: &[&str] = &[
-    "icon",
-    "icons",
-    "ico",
-    "fa",
-    "bi",
-    "mdi",
-    "ti",
-    "ri",
-    "ion",
-    "pi",
-    "glyphicon",
-    "octicon",
-    "codicon",
-    "lucide",
-    "feather",
-    "tabler",
-    "anticon",
-    "dashicons",
-    "bx",
-    "ph",
-];
-/// Words that say how something looks, or that it is a control, and not what it is for.
-const EMPTY_WORDS: &[&str] = &[
-    "btn",
-    "button",
-    "link",
-    "nav",
-    "item",
-    "js",
-    "ui",
-    "svg",
-    "img",
-    "image",
-    "solid",
-    "regular",
-    "light",
-    "dark",
-    "brands",
-    "outline",
-    "outlined",
-    "filled",
-    "fill",
-    "fw",
-    "xs",
-    "sm",
-    "md",
-    "lg",
-    "xl",
-    "small",
-    "medium",
-    "large",
-    "primary",
-    "secondary",
-    "default",
-    "ghost",
-    "inline",
-    "block",
-    "flex",
-    "grid",
-    "relative",
-    "absolute",
-    "rounded",
-    "cursor",
-    "pointer",
-    "clickable",
-    "wrapper",
-    "container",
-    "inner",
-    "form",
-    "control",
-    "input",
-    "material",
-    "fas",
-    "far",
-    "fab",
-    "active",
-    "text",
-    "center",
-    "items",
-    "justify",
-    "auto",
-    "full",
-    "only",
-    "field",
-];
-
-fn is_among(word: &str, words: &[&str]) -> bool {
-    words.iter().any(|known| known.eq_ignore_ascii_case(word))
-}
-
-fn words(token: &str) -> impl Iterator<Item = &str> {
-    token.split(['-', '_', '#']).filter(|word| !word.is_empty())
-}
-
-/// The words of an identifier that mean something; none if it looks generated or is a utility class.
-fn meaning(token: &str) -> Option<String> {
-    if token.len() > LONGEST || token.contains([':', '[', '/']) {
-        return None;
-    }
-    let is_telling = |word: &&str| {
-        word.len() > 2
-            && word.chars().all(char::is_alphabetic)
-            && !is_among(word, ICON_WORDS)
-            && !is_among(word, EMPTY_WORDS)
-            || matches!(*word, "x" | "up" | "ok")
-    };
-    let telling: Vec<_> = words(token).filter(is_telling).collect();
-    (!telling.is_empty()).then(|| telling.join(" "))
-}
-
 /// `trash` from `/img/trash.png?v=2`.
 fn file_stem(url: &str) -> Option<String> {
     if url.starts_with("data:") || url.starts_with("blob:") {
@@ -143,7 +31,7 @@ fn file_stem(url: &str) -> Option<String> {
 }
 
 impl Semantics<'_> {
-    pub(super) fn svg_title(&self, svg: usize) -> Option<&str> {
+    pub fn svg_title(&self, svg: usize) -> Option<&str> {
         let scene = self.scene;
         let title =
             scene.children(svg).take(MOST_NODES).find(|&child| scene.tag(child) == "title")?;
@@ -161,7 +49,7 @@ impl Semantics<'_> {
         };
         let icon_name = |node| match scene.tag(node) {
             "svg" => self.svg_title(node).map(str::to_owned),
-            "use" => meaning(
+            "use" => vocabulary::icon_name(
                 scene
                     .attribute(node, "href")
                     .or_else(|| scene.attribute(node, "xlink:href"))?
@@ -173,11 +61,7 @@ impl Semantics<'_> {
             }
             _ => None,
         };
-        let icon_class = |node| {
-            self.classes(node)
-                .filter(|class| words(class).any(|word| is_among(word, ICON_WORDS)))
-                .find_map(meaning)
-        };
+        let icon_class = |node| self.classes(node).find_map(vocabulary::icon_class);
         let image = |node| {
             file_stem(scene.attribute(node, "src").or_else(|| scene.attribute(node, ":image"))?)
         };
@@ -193,9 +77,9 @@ impl Semantics<'_> {
         let class = |node| {
             self.classes(node)
                 .filter(|class| !class.contains(|c: char| c.is_ascii_digit()))
-                .find_map(meaning)
+                .find_map(vocabulary::purpose)
         };
-        let id = |node| meaning(scene.attribute(node, "id")?);
+        let id = |node| vocabulary::purpose(scene.attribute(node, "id")?);
         let destination = |node| file_stem(scene.attribute(node, "href")?);
         self.icon_hint(node)
             .or_else(|| self.first_clue(node, &[&form_name, &class, &id, &destination]))

@@ -1,12 +1,21 @@
 //! What each element is: its role, whether it is there for a person, and whether it can be clicked.
 
+mod caption;
 mod clickable;
 mod describe;
+pub mod editor;
+mod face;
 pub mod field;
 mod hint;
+mod items;
 mod name;
+pub mod prose;
 mod relations;
 mod role;
+mod scrolling;
+mod vocabulary;
+
+use std::collections::HashMap;
 
 use field::FieldKind;
 pub use hint::HINT_ATTRIBUTES;
@@ -38,6 +47,12 @@ struct Meaning {
     content: Content,
     /// Clickable by a listener or a cursor alone.
     is_guessed_clickable: bool,
+    /// One of several things that share a listener.
+    is_item: bool,
+    /// Its cursor says that it can be dragged.
+    is_grip: bool,
+    /// It is a part of how an editor draws its text.
+    is_on_face: bool,
     is_aria_disabled: bool,
     in_section: bool,
     /// Inside a button, a link, a field or the like, or a field's label.
@@ -49,6 +64,8 @@ pub struct Semantics<'a> {
     pub relations: Relations<'a>,
     sights: Vec<Sight>,
     meanings: Vec<Meaning>,
+    /// For a field that is not seen, the element that is drawn in its place.
+    faces: HashMap<usize, usize>,
 }
 
 impl<'a> Semantics<'a> {
@@ -58,12 +75,14 @@ impl<'a> Semantics<'a> {
             relations: Relations::of(scene),
             sights: sight::survey(scene),
             meanings: Vec::with_capacity(scene.len()),
+            faces: HashMap::new(),
         };
         semantics.meanings.push(Meaning { role: Role::DOCUMENT, ..Meaning::default() });
         for node in 1..scene.len() {
             let meaning = semantics.inherit(node);
             semantics.meanings.push(meaning);
         }
+        semantics.find_faces();
         for node in (1..scene.len()).rev() {
             semantics.sum_up(node);
         }
@@ -95,6 +114,29 @@ impl<'a> Semantics<'a> {
         self.role(node).is(Traits::CONTROL)
             || self.field(node).is_some()
             || self.is_guessed_clickable(node)
+            || self.meanings[node].is_grip
+                && !self.content(node).has_text
+                && !self.content(node).has_controls
+    }
+
+    pub fn is_item(&self, node: usize) -> bool {
+        self.meanings[node].is_item
+    }
+
+    pub fn face(&self, field: usize) -> Option<usize> {
+        self.field(field).and_then(|_| self.faces.get(&field).copied())
+    }
+
+    pub fn is_on_face(&self, node: usize) -> bool {
+        self.meanings[node].is_on_face
+    }
+
+    /// The live value, a secret included.
+    pub fn value(&self, field: usize, kind: FieldKind) -> String {
+        let face = self.face(field).filter(|_| kind != FieldKind::Picked);
+        face.map(|face| self.drawn_text(face))
+            .filter(|drawn| !drawn.is_empty())
+            .unwrap_or_else(|| field::value(self.scene, field, kind))
     }
 
     pub fn is_disabled(&self, node: usize) -> bool {
@@ -157,10 +199,12 @@ impl<'a> Semantics<'a> {
             // A lone icon-font glyph can be seen, though there is nothing to read.
             content.is_present =
                 self.sight(node) == Sight::Shown && !scene.text(node).trim().is_empty();
-            content.has_text = content.is_present && !is_blank(scene.text(node));
+            content.has_text =
+                content.is_present && !self.is_on_face(node) && !is_blank(scene.text(node));
         } else {
-            content.is_present |=
-                self.sight(node) == Sight::Shown || self.is_usable_though_transparent(node);
+            content.is_present |= self.sight(node) == Sight::Shown && !self.is_hollow_link(node)
+                || self.is_usable_though_transparent(node)
+                || self.face(node).is_some();
             if content.has_text && content.blocks == 0 && scene.has(node, Flag::Block) {
                 content.blocks = 1;
             }
@@ -171,9 +215,12 @@ impl<'a> Semantics<'a> {
                 self.is_hidden_file_input(node);
             return;
         }
-        self.meanings[node].is_guessed_clickable = self.looks_clickable(node);
+        if !self.is_on_face(node) {
+            self.guess_uses(node);
+        }
+        let content = self.content(node);
 
-        let role = self.role(node);
+        let (role, is_grip) = (self.role(node), self.meanings[node].is_grip);
         let is_control = self.is_control(node) || role.name == "iframe";
         let is_proxy = self
             .relations
@@ -185,9 +232,21 @@ impl<'a> Semantics<'a> {
         if !is_control {
             parent.has_text |= content.has_text;
             parent.has_structure |= content.has_structure
+                || is_grip
                 || matches!(role.name, "row" | "main" | "navigation" | "dialog");
             parent.blocks += content.blocks;
         }
+    }
+
+    /// An inline link around nothing has the size of the line that it breaks, and shows nothing.
+    fn is_hollow_link(&self, node: usize) -> bool {
+        let record = self.scene.record(node);
+        let has_own_box =
+            Flag::Block.repr | Flag::Atomic.repr | Flag::Pictured.repr | Flag::Fallback.repr;
+        self.scene.tag(node) == "a"
+            && record.flags & has_own_box == 0
+            && record.ground.alpha == 0
+            && self.scene.children(node).any(|child| self.scene.has(child, Flag::Block))
     }
 
     /// Pages lay an invisible native control over a picture of one. Those that they hide from the

@@ -1,10 +1,11 @@
 //! The accessible-name computation, bounded so that no page can make it slow.
 
-use super::Semantics;
 use super::field::{self, FieldKind, input_type};
+use super::prose::Prose;
+use super::{Semantics, Traits};
 use crate::limits;
 use crate::scene::Flag;
-use crate::text::{Run, Spacing, start_of};
+use crate::text::{Spacing, start_of};
 
 /// Nodes that one name may be gathered from.
 const MOST_NODES: usize = 400;
@@ -31,7 +32,9 @@ pub struct Name {
 struct Gathering<'a> {
     semantics: &'a Semantics<'a>,
     named: usize,
-    run: Run,
+    prose: Prose,
+    /// A reference is being followed, and another within it is not.
+    is_referred: bool,
     budget: usize,
     label_parts: Vec<usize>,
 }
@@ -40,32 +43,39 @@ impl Semantics<'_> {
     /// `from_content`: the element's own content may name it.
     pub fn name(&self, node: usize, from_content: bool) -> Name {
         let scene = self.scene;
-        let mut name = Gathering {
-            semantics: self,
-            named: node,
-            run: Run::default(),
-            budget: MOST_NODES,
-            label_parts: Vec::new(),
-        };
-        for source in self.relations.labelled_by(node) {
-            name.subtree(source, self.exists_to_label(source, node));
+        let mut name = Gathering::new(self, node);
+        // A widget that replaces a select is often named by its value, and the label stays behind.
+        if let Some(select) =
+            (self.role(node).name == "combobox").then(|| self.replaced_select(node)).flatten()
+        {
+            self.relations.labels(select).iter().for_each(|&label| name.subtree(label, true));
         }
-        if name.run.is_empty() {
+        if name.prose.run.is_empty() {
+            name.references(node, |source| self.exists_to_label(source, node));
+        }
+        if name.prose.run.is_empty() {
             name.words(scene.attribute(node, "aria-label"));
         }
-        if name.run.is_empty() {
+        if name.prose.run.is_empty() {
             name.native();
         }
         let mut source = Source::Given;
-        if name.run.is_empty() && from_content {
+        if name.prose.run.is_empty() && from_content {
             name.subtree(node, false);
             source = Source::Content;
         }
-        if name.run.is_empty() {
+        if name.prose.run.is_empty() {
             name.words(scene.attribute(node, "title"));
-            source = if name.run.is_empty() { Source::None } else { Source::Tooltip };
+            source = if name.prose.run.is_empty() { Source::None } else { Source::Tooltip };
         }
-        Name { text: name.run.finish(), source, label_parts: name.label_parts }
+        Name { text: name.prose.run.finish(), source, label_parts: name.label_parts }
+    }
+
+    /// All that an element says, as the name of another.
+    pub fn words_of(&self, source: usize, named: usize) -> String {
+        let mut name = Gathering::new(self, named);
+        name.subtree(source, false);
+        name.prose.run.finish()
     }
 
     /// A heading or a cell that names a field is content too; a plain neighbour is only a label.
@@ -79,15 +89,32 @@ impl Semantics<'_> {
     }
 }
 
-impl Gathering<'_> {
+impl<'a> Gathering<'a> {
+    fn new(semantics: &'a Semantics<'a>, named: usize) -> Self {
+        let (prose, label_parts) = Default::default();
+        Self { semantics, named, prose, is_referred: false, budget: MOST_NODES, label_parts }
+    }
+
+    /// Follows `aria-labelledby`, and says if that gave any words.
+    fn references(&mut self, node: usize, is_label: impl Fn(usize) -> bool) -> bool {
+        let length = self.prose.run.len();
+        if !std::mem::replace(&mut self.is_referred, true) {
+            for source in self.semantics.relations.referred_to(node, "aria-labelledby") {
+                self.subtree(source, is_label(source));
+            }
+            self.is_referred = false;
+        }
+        self.prose.run.len() > length
+    }
+
     fn words(&mut self, words: Option<&str>) {
-        self.run.space();
-        self.run.push(start_of(words.unwrap_or_default(), self.room()), Spacing::default());
-        self.run.space();
+        self.prose.run.space();
+        self.prose.run.push(start_of(words.unwrap_or_default(), self.room()), Spacing::default());
+        self.prose.run.space();
     }
 
     fn room(&self) -> usize {
-        limits::NAME.saturating_sub(self.run.len())
+        limits::NAME.saturating_sub(self.prose.run.len())
     }
 
     /// What HTML and SVG themselves provide.
@@ -103,8 +130,12 @@ impl Gathering<'_> {
         for &label in self.semantics.relations.labels(node).iter().chain(&caption) {
             self.subtree(label, true);
         }
-        if self.run.is_empty() {
+        if self.prose.run.is_empty() {
             self.stand_in(node);
+        }
+        if self.prose.run.is_empty() {
+            let mut labels = self.semantics.relations.labels(node).iter();
+            self.words(labels.find_map(|&label| scene.filled_attribute(label, "title")));
         }
     }
 
@@ -116,10 +147,15 @@ impl Gathering<'_> {
             (_, "submit") => scene.attribute(node, "value").or(Some("Submit")),
             (_, "reset") => scene.attribute(node, "value").or(Some("Reset")),
             (_, "button") => scene.attribute(node, "value"),
-            ("svg" | "a", _) => match self.semantics.svg_title(node) {
-                None => return false,
-                title => title,
-            },
+            ("::before" | "::after", _) if scene.subtree(node).len() == 1 => {
+                scene.attribute(node, ":alt")
+            }
+            (tag, _) if tag == "a" || scene.has(node, Flag::Foreign) => {
+                match self.semantics.svg_title(node) {
+                    None => return false,
+                    title => title,
+                }
+            }
             _ => return false,
         };
         self.words(words);
@@ -133,14 +169,14 @@ impl Gathering<'_> {
         // A hidden element that is referred to gives all of its text.
         let takes_hidden =
             root != self.named && (is_hidden(root) || scene.has(root, Flag::Invisible));
-        let mut block_ends = Vec::new();
+        let (mut block_ends, mut owners) = (Vec::new(), Vec::new());
         let mut nodes = scene.subtree(root);
-        self.run.space();
+        self.prose.run.space();
         while let Some(node) = nodes.next().filter(|_| self.budget > 0 && self.room() > 0) {
             self.budget -= 1;
             while block_ends.last().is_some_and(|&end| end <= node) {
                 block_ends.pop();
-                self.run.space();
+                self.prose.run.space();
             }
             if scene.has(node, Flag::Text) {
                 if takes_hidden || !scene.has(node, Flag::Invisible) {
@@ -154,7 +190,17 @@ impl Gathering<'_> {
                 nodes.start = scene.subtree(node).end;
             } else if scene.has(node, Flag::Block) || scene.tag(node) == "br" {
                 block_ends.push(scene.subtree(node).end);
-                self.run.space();
+                self.prose.run.space();
+            } else if is_label && node != root {
+                owners.extend(scene.has_attribute(node, "aria-owns").then_some(node));
+            }
+            while let Some(&owner) =
+                owners.last().filter(|&&at| scene.subtree(at).end <= nodes.start)
+            {
+                owners.pop();
+                for owned in self.semantics.relations.referred_to(owner, "aria-owns") {
+                    self.chosen_value(owned);
+                }
             }
         }
     }
@@ -164,7 +210,8 @@ impl Gathering<'_> {
         if is_label && text.len() <= self.room() {
             self.label_parts.push(node);
         }
-        self.run.push(start_of(text, self.room()), Spacing::default());
+        let text = start_of(text, self.room());
+        self.prose.push(self.semantics.scene, node, text, Spacing::default());
     }
 
     /// Writes what takes the place of an element's content, and says if anything does.
@@ -179,6 +226,9 @@ impl Gathering<'_> {
         if node != self.named && !field::is_secret(scene, node) {
             match field {
                 Some(FieldKind::Text | FieldKind::Picked) => self.words(Some(scene.value(node))),
+                Some(FieldKind::Editor) => {
+                    self.words(Some(&field::value(scene, node, FieldKind::Editor)))
+                }
                 Some(FieldKind::Select) => {
                     self.words(
                         field::selected_options(scene, node)
@@ -193,10 +243,44 @@ impl Gathering<'_> {
         if field.is_some_and(|field| field != FieldKind::Button) {
             return true;
         }
-        if let Some(label) = scene.filled_attribute(node, "aria-label") {
+        if node != self.named && (self.chosen_value(node) || self.references(node, |_| false)) {
+            return true;
+        }
+        // A combobox's content is its value, and a slot is no element to a reader.
+        let is_seen_through = scene.tag(node) == "slot"
+            || node != self.named && self.semantics.role(node).name == "combobox";
+        if let Some(label) = scene.filled_attribute(node, "aria-label").filter(|_| !is_seen_through)
+        {
             self.words(Some(label));
             return true;
         }
         self.stand_in(node)
+    }
+
+    /// Writes the value of a widget that stands among the words, and says if it is one.
+    fn chosen_value(&mut self, widget: usize) -> bool {
+        let Self { semantics, .. } = *self;
+        let (scene, role) = (semantics.scene, semantics.role(widget));
+        if role.traits.contains(Traits::CONTROL | Traits::RANGE) {
+            let mut names = ["aria-valuetext", "aria-valuenow"].into_iter();
+            self.words(names.find_map(|name| scene.filled_attribute(widget, name)));
+            return true;
+        }
+        if !matches!(role.name, "combobox" | "listbox") {
+            return role.name == "menu";
+        }
+        let lists =
+            std::iter::once(widget).chain(semantics.relations.referred_to(widget, "aria-owns"));
+        let inside: Vec<_> = lists.flat_map(|list| scene.subtree(list)).take(self.budget).collect();
+        self.budget -= inside.len() / 8;
+        let options: Vec<_> =
+            inside.into_iter().filter(|&node| semantics.role(node).name == "option").collect();
+        for &option in
+            options.iter().filter(|&&option| scene.attribute_is(option, "aria-selected", "true"))
+        {
+            let texts = scene.subtree(option).take(MOST_NODES).map(|node| scene.text(node));
+            self.words(Some(&texts.map(|text| start_of(text, self.room())).collect::<String>()));
+        }
+        !options.is_empty()
     }
 }

@@ -1,4 +1,4 @@
-//! References between elements: labels and `aria-labelledby`.
+//! References between elements: labels, and attributes that hold ids.
 
 use std::collections::HashMap;
 
@@ -29,7 +29,11 @@ impl<'a> Relations<'a> {
             } else if scene.tag(node) == "label" {
                 let control = match scene.attribute(node, "for") {
                     Some(id) => {
-                        relations.by_id(node, id).filter(|&control| is_labelable(scene, control))
+                        // No host is asked whether a custom element belongs to forms. Its label says so.
+                        let is_custom = |control| scene.tag(control).contains('-');
+                        relations
+                            .by_id(node, id)
+                            .filter(|&control| is_labelable(scene, control) || is_custom(control))
                     }
                     None => next_control.filter(|control| scene.subtree(node).contains(control)),
                 };
@@ -54,12 +58,14 @@ impl<'a> Relations<'a> {
         (self.scene.tag(label) == "label").then(|| self.controls.get(&label).copied())?
     }
 
-    pub fn labelled_by(&self, node: usize) -> impl Iterator<Item = usize> {
-        let ids = self
-            .scene
-            .attribute(node, "aria-labelledby")
-            .unwrap_or_default()
-            .split_ascii_whitespace();
+    /// The elements whose ids this attribute lists.
+    pub fn referred_to(
+        &self,
+        node: usize,
+        attribute: &str,
+    ) -> impl Iterator<Item = usize> + use<'_, 'a> {
+        let ids =
+            self.scene.attribute(node, attribute).unwrap_or_default().split_ascii_whitespace();
         ids.take(MOST_REFERENCES).filter_map(move |id| self.by_id(node, id))
     }
 
@@ -71,6 +77,9 @@ impl<'a> Relations<'a> {
 fn is_labelable(scene: &Scene, node: usize) -> bool {
     match scene.tag(node) {
         "input" => input_type(scene, node) != "hidden",
+        tag if tag.contains('-') => {
+            matches!(scene.attribute(node, "role"), Some("checkbox" | "radio" | "switch"))
+        }
         tag => matches!(tag, "select" | "textarea" | "button" | "meter" | "progress" | "output"),
     }
 }

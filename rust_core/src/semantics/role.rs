@@ -138,13 +138,24 @@ impl Role {
         }
         let implied = Self::named(implied(scene, node, field, in_section)).unwrap_or_default();
         let mut claims = scene.attribute(node, "role").unwrap_or_default().split_ascii_whitespace();
+        let claims_several = claims.clone().nth(1).is_some();
         let claimed = claims.find_map(|claim| match claim {
             "none" | "presentation" | "generic" | "paragraph" | "rowgroup" => Some(Self::default()),
             "image" => Self::named("img"),
+            // A landmark without a name gives way to the next claim.
+            "region" if !has_author_name(scene, node) => None,
+            "form" if !has_author_name(scene, node) && claims_several => None,
             _ => Self::named(claim),
         });
         match claimed {
-            Some(role) if role.name == "region" && !has_author_name(scene, node) => Self::default(),
+            // What can be focused or has a name cannot be mere presentation.
+            Some(role)
+                if role.is_none()
+                    && implied.name == "heading"
+                    && (has_author_name(scene, node) || scene.has_attribute(node, "tabindex")) =>
+            {
+                implied
+            }
             // What works as a control stays one, whatever it claims to be.
             Some(role) if role.is(Traits::CONTROL) || !implied.is(Traits::CONTROL) => role,
             _ => implied,
@@ -179,13 +190,13 @@ fn implied(scene: &Scene, node: usize, field: Option<FieldKind>, in_section: boo
         "td" => "cell",
         "th" if is_row_header(scene, node) => "rowheader",
         "th" => "columnheader",
-        "fieldset" | "details" => "group",
+        "fieldset" | "details" | "address" => "group",
         "form" => "form",
         "search" => "search",
         "dialog" => "dialog",
         "main" => "main",
         "nav" => "navigation",
-        "aside" => "complementary",
+        "aside" if !is_in_article(scene, node) || has_author_name(scene, node) => "complementary",
         "header" if !in_section => "banner",
         "footer" if !in_section => "contentinfo",
         "section" if has_author_name(scene, node) => "region",
@@ -197,6 +208,12 @@ fn implied(scene: &Scene, node: usize, field: Option<FieldKind>, in_section: boo
         "meter" => "meter",
         _ => "",
     }
+}
+
+fn is_in_article(scene: &Scene, node: usize) -> bool {
+    const LEVELS: usize = 32;
+    let mut around = scene.ancestors(node).take(LEVELS);
+    around.any(|above| matches!(scene.tag(above), "article" | "aside" | "nav" | "section"))
 }
 
 fn is_row_header(scene: &Scene, node: usize) -> bool {

@@ -2,8 +2,12 @@
 
 mod cover_grid;
 mod cover_index;
+mod ink;
 mod occlusion;
 mod reach;
+
+use ink::Canvases;
+pub use ink::FAINT;
 
 use crate::scene::{Flag, Scene};
 
@@ -23,28 +27,43 @@ pub enum Sight {
 /// The sight of each node.
 pub fn survey(scene: &Scene) -> Vec<Sight> {
     let layout = reach::Layout::of(scene);
-    let mut transparent = vec![false; scene.len()];
+    let canvases = Canvases::of(scene);
+    // What the node's and its ancestors' opacity leave of it, and whether a filter leaves nothing.
+    let mut effects = vec![(1.0, false); scene.len()];
     let mut sights = vec![Sight::Shown; scene.len()];
     for node in 1..scene.len() {
         let record = scene.record(node);
         // The top layer is painted apart from its ancestors' effects.
-        transparent[node] = record.has(Flag::Transparent)
-            || transparent[scene.parent(node)] && !record.has(Flag::TopLayer);
+        let (opacity, is_filtered) =
+            effects[if record.has(Flag::TopLayer) { 0 } else { scene.parent(node) }];
+        let opacity = opacity * (1.0 - f32::from(record.dimming) / 255.0);
+        let is_filtered = is_filtered || record.has(Flag::FilteredOut);
+        effects[node] = (opacity, is_filtered);
+        // An application that paints on a canvas lays clear words over those that it has painted.
+        let is_transparent = || {
+            opacity <= FAINT
+                || (is_filtered || ink::is_clear(record, opacity))
+                    && !canvases.lie_under(record.bounds)
+        };
         let (whole, shown) = (record.bounds, layout.reachable(scene, node));
         let is_cut_to_nothing = |whole: f32, shown: f32| shown <= SLIVER && shown < whole;
-        sights[node] =
-            if !record.has(Flag::Rendered) || record.has(Flag::Invisible) || whole.is_empty() {
-                Sight::Hidden
-            } else if is_cut_to_nothing(whole.width(), shown.width())
-                || is_cut_to_nothing(whole.height(), shown.height())
-            {
-                Sight::Clipped
-            } else if transparent[node] {
-                Sight::Transparent
-            } else {
-                Sight::Shown
-            };
+        sights[node] = if !record.has(Flag::Rendered)
+            || record.has(Flag::Invisible)
+            || whole.is_empty()
+            || ink::is_speck(scene, node)
+        {
+            Sight::Hidden
+        } else if is_cut_to_nothing(whole.width(), shown.width())
+            || is_cut_to_nothing(whole.height(), shown.height())
+        {
+            Sight::Clipped
+        } else if is_transparent() {
+            Sight::Transparent
+        } else {
+            Sight::Shown
+        };
     }
     occlusion::mark_occluded(scene, &layout, &mut sights);
+    ink::mark_camouflaged(scene, &mut sights);
     sights
 }

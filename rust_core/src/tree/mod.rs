@@ -7,9 +7,15 @@ mod omissions;
 pub(crate) use builder::Builder;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::Scene;
-use crate::semantics::Semantics;
+use crate::limits;
+use crate::scene::{Key, Scene};
+use crate::semantics::field::{self, FieldKind};
+use crate::semantics::{Semantics, editor};
+use crate::text::start_of;
 use crate::wire::{Dropped, Node, Omitted, ReadParams};
+
+/// Editors of one frame whose formatting is read.
+const MOST_EDITORS: usize = 64;
 
 /// A frame's tree before the page joins it: its ids are still the host's keys.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -18,6 +24,8 @@ pub struct FrameTree {
     pub truncated: bool,
     pub omitted: Omitted,
     pub dropped: Vec<Dropped>,
+    /// The content of editors with formatting, in Markdown, for a read of one by itself.
+    pub formatted: Vec<(Key, String)>,
 }
 
 impl FrameTree {
@@ -26,6 +34,19 @@ impl FrameTree {
         let (root, truncated) = Builder::new(&semantics, params, &[]).build(0);
         let (omitted, dropped) =
             if params.include_debug_info { omissions::of(&semantics) } else { Default::default() };
-        Self { root, truncated: truncated || scene.facts().truncated, omitted, dropped }
+        let truncated = truncated || scene.facts().truncated;
+        Self { root, truncated, omitted, dropped, formatted: formatted_editors(&semantics) }
     }
+}
+
+fn formatted_editors(semantics: &Semantics) -> Vec<(Key, String)> {
+    let scene = semantics.scene;
+    let is_open_editor = |&node: &usize| {
+        semantics.field(node) == Some(FieldKind::Editor) && !field::is_secret(scene, node)
+    };
+    let formatted = |node| {
+        let text = editor::formatted_text(scene, node)?;
+        Some((scene.key(node), start_of(&text, limits::NODE_TEXT).to_owned()))
+    };
+    (1..scene.len()).filter(is_open_editor).take(MOST_EDITORS).filter_map(formatted).collect()
 }

@@ -2,8 +2,8 @@
 
 use crate::semantics::field::FieldKind;
 use crate::semantics::{Semantics, Source, Traits};
-use crate::text::{excerpt, holds};
-use crate::wire::Node;
+use crate::text::{excerpt, holds, holds_in_order};
+use crate::wire::{Action, Node};
 
 /// How much of its first text identifies a control that keeps its children.
 const IDENTIFYING_BYTES: usize = 80;
@@ -23,7 +23,7 @@ pub fn name_control(semantics: &Semantics, element: usize, node: &mut Node) {
     match name.source {
         Source::Content
             if takes_unseen_words
-                && holds(&name.text, &node.text)
+                && holds_in_order(&name.text, &node.text)
                 && !holds(&node.text, &name.text) =>
         {
             node.text = name.text;
@@ -37,14 +37,44 @@ pub fn name_control(semantics: &Semantics, element: usize, node: &mut Node) {
         {
             node.text = name.text;
         }
-        Source::Tooltip if node.text.chars().filter(|c| c.is_alphabetic()).nth(1).is_some() => {}
+        Source::Tooltip
+            if role.name != "combobox"
+                && node.text.chars().filter(|c| c.is_alphabetic()).nth(1).is_some() => {}
         _ => node.label = name.text,
     }
-    if node.name().is_empty() && semantics.is_control(element) {
-        let first_text = node.descendants().map(|inner| &inner.text).find(|text| !text.is_empty());
-        let words = first_text.map(|text| excerpt(text, IDENTIFYING_BYTES));
-        node.label = words.or_else(|| semantics.hint(element)).unwrap_or_default();
+    // A widget's text is its value.
+    let is_named = match role.name {
+        "combobox" | "slider" | "spinbutton" => {
+            !node.label.is_empty() || !node.placeholder.is_empty()
+        }
+        _ => !node.name().is_empty(),
+    };
+    if !is_named && semantics.is_control(element) && !semantics.is_item(element) {
+        node.label = caption(semantics, element)
+            .or_else(|| node.text.is_empty().then(|| clue(semantics, element, node)).flatten())
+            .unwrap_or_default();
     }
+    // The first clients show no values, and what such an editor draws used to be text to them.
+    if semantics.face(element).is_some() && field != Some(FieldKind::Picked) {
+        node.text.clone_from(&node.value);
+        if node.label.is_empty() {
+            node.label = "editor".into();
+        }
+    }
+}
+
+fn caption(semantics: &Semantics, control: usize) -> Option<String> {
+    let words = semantics.words_of(semantics.caption(control)?, control);
+    (words.len() <= IDENTIFYING_BYTES && words.contains(char::is_alphabetic)).then_some(words)
+}
+
+/// A control's first text or, if it shows nothing else, a hint.
+fn clue(semantics: &Semantics, element: usize, node: &Node) -> Option<String> {
+    let first_text = node.descendants().map(|inner| &inner.text).find(|text| !text.is_empty());
+    let words = first_text.map(|text| excerpt(text, IDENTIFYING_BYTES));
+    let holds_field =
+        node.children.iter().any(|child| child.actions.contains(&Action::Input) || child.readonly);
+    words.or_else(|| semantics.hint(element).filter(|_| !holds_field))
 }
 
 /// Names a picture: an image, a frame, a canvas, a video.

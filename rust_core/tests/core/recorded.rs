@@ -44,6 +44,7 @@ fn scene(recording: &str) -> Scene {
                     paint_order,
                     bounds,
                     first_attribute,
+                    ..Record::default()
                 });
             }
             Line::Attribute(name, value) => {

@@ -137,7 +137,7 @@ pub struct Node {
     /// What is particular to this node and possible now.
     #[serde(rename = "action", skip_serializing_if = "Vec::is_empty")]
     pub actions: Vec<Action>,
-    /// A native select's options.
+    /// A native select's options, or a field's suggestions.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<SelectOption>,
     /// Several options or files can be chosen.
@@ -155,6 +155,18 @@ pub struct Node {
     /// A chosen tab, option, row or cell.
     #[serde(skip_serializing_if = "is_default")]
     pub selected: bool,
+    /// It is the current one of its set: `true`, `page`, `step`, `location`, `date` or `time`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub current: Cow<'static, str>,
+    /// How its column or row is sorted: `ascending`, `descending` or `other`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sort: Cow<'static, str>,
+    /// The columns that a cell takes, if more than one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub col_span: Option<u16>,
+    /// The rows that a cell takes, if more than one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row_span: Option<u16>,
     /// It cannot be used now.
     #[serde(skip_serializing_if = "is_default")]
     pub disabled: bool,
@@ -185,6 +197,9 @@ pub struct Node {
     /// The highest value, in the format of `value`.
     #[serde(skip_serializing_if = "is_default")]
     pub max: String,
+    /// The distance between two values that it takes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub step: String,
     /// The longest value, in UTF-16 code units.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_length: Option<u32>,
@@ -247,7 +262,7 @@ pub enum Checked {
     Is(bool),
 }
 
-/// One option of a native select.
+/// One option of a native select, or one suggestion for a field.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
@@ -260,6 +275,9 @@ pub struct SelectOption {
     pub selected: bool,
     /// It cannot be chosen.
     pub disabled: bool,
+    /// The label of its group.
+    #[serde(skip_serializing_if = "is_default")]
+    pub group: String,
 }
 
 /// How far a scroller is scrolled and how far it goes, in CSS pixels from its left and top ends.

@@ -52,8 +52,10 @@ impl Act {
             // A page may leave on the press already, and a person's release would be lost too.
             return self.has_arrived || *miss == Miss::Navigating;
         }
-        let is_left =
-            |task: &Task| matches!(task, Task::Step(_) | Task::Perform(_) | Task::Refuse(_));
+        let is_left = |task: &Task| {
+            !matches!(task, Task::Step(Step::Pause(_)) | Task::Perform(Op::ReadValue))
+                && matches!(task, Task::Step(_) | Task::Perform(_) | Task::Refuse(_))
+        };
         let is_second_click = |task: &Task| matches!(task, Task::Step(Step::Click { .. }));
         let is_half_a_drag =
             self.params.action == Action::Drag && self.pointer.last_op != Some(Op::Drop);

@@ -1,12 +1,9 @@
 //! Keeps keys and edits in their field while the page moves the focus.
 
 use super::{Act, Task};
-use crate::action::{Focus, Holder, Op, Outcome, Step};
+use crate::action::{CODE_BOX_WIDTH, Focus, Holder, Op, Outcome, Step};
 use crate::page::refusal;
 use crate::wire::Action;
-
-/// A field this narrow, in CSS pixels, is made for one character.
-const CODE_BOX_WIDTH: f32 = 80.0;
 
 #[derive(Default)]
 pub(super) struct Keys {
@@ -44,6 +41,7 @@ impl Act {
                     self.refuse(refusal::unfocusable());
                 }
             }
+            (_, Outcome::Value(value)) => self.slid(value),
             (Op::Key { press, guards_text, follows: false }, Outcome::FocusLeft(holder))
                 if self.params.action == Action::Type
                     && self

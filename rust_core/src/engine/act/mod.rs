@@ -7,6 +7,7 @@ mod dialog;
 mod ending;
 mod keys;
 mod pointer;
+mod slide;
 
 use std::collections::VecDeque;
 
@@ -35,6 +36,10 @@ enum Task {
     /// Stands for the tasks of a step until its turn comes.
     Step(Step),
     Perform(Op),
+    /// Gives the page this many milliseconds.
+    Pause(f64),
+    /// Keeps a drag's button down, without a move, until the timers of its press have fired.
+    Hold,
     /// Ends the action, once the tasks before it have tidied up.
     Refuse(Refusal),
 }
@@ -53,6 +58,7 @@ pub(super) struct Act {
     label: String,
     pointer: Pointer,
     keys: keys::Keys,
+    slide: slide::Slide,
     has_scrolled: bool,
     has_planned_again: bool,
     /// Something that the action is about has reached the page, or may have; not just the hover or
@@ -69,10 +75,13 @@ impl Act {
     pub fn new(asker: &mut Asker, call: CallId, params: ActionParams) -> Self {
         asker.log(|| format!("{:?} on {}", params.action, params.id));
         let is_drag = params.action == Action::Drag;
+        let scrolls_by =
+            params.action == Action::Scroll && params.delta_x.or(params.delta_y).is_some();
+        let inner_document = asker.ids.document_in(params.id).filter(|_| scrolls_by);
         let mut act = Self {
             call,
             started: asker.now,
-            target: asker.ids.address(params.id),
+            target: inner_document.or_else(|| asker.ids.address(params.id)),
             goal: params.to_id.filter(|_| is_drag).and_then(|id| asker.ids.address(id)),
             tasks: [Task::Watch, Task::Plan(Role::Target)].into(),
             current: None,
@@ -81,6 +90,7 @@ impl Act {
             label: String::new(),
             pointer: Pointer::default(),
             keys: keys::Keys::default(),
+            slide: slide::Slide::default(),
             has_scrolled: false,
             has_planned_again: false,
             has_delivered: false,
@@ -166,6 +176,8 @@ impl Act {
             (Task::Begin, _) => return self.begin(asker),
             (Task::Step(step), _) => return self.expand(step.clone()),
             (Task::Refuse(refusal), _) => return self.refuse(refusal.clone()),
+            (Task::Pause(ms), _) => return self.awaiting = Awaiting::Time(asker.now + ms),
+            (Task::Hold, _) => Some(Question::Poll { watch, capture: false }),
             (Task::Watch, _) => None,
             (Task::CheckFiles, _) => {
                 Some(Question::CheckFiles(self.params.files.clone().unwrap_or_default()))
@@ -210,7 +222,8 @@ impl Act {
         match op {
             Op::Hover => self.params.action != Action::Mousemove,
             Op::Focus => self.params.action != Action::Focus,
-            Op::Show | Op::CaretToEnd => true,
+            Op::Show | Op::CaretToEnd | Op::ReadValue | Op::OfferFiles(_) => true,
+            Op::DropFiles(files) => files.is_empty(),
             _ => false,
         }
     }
@@ -229,8 +242,10 @@ impl Act {
                 asker.log(|| format!("{aiming:?}: {:?}", spot.as_ref().ok()));
                 self.aimed(aiming, spot);
             }
+            (Some(Task::Hold), Answer::Polled(logs)) => self.hold(asker, logs),
             (Some(Task::Perform(op)), Answer::Performed(outcome)) => {
-                asker.log(|| format!("{}: {outcome:?}", op.name()));
+                let told = if let Outcome::Value(_) = outcome { Outcome::Done } else { outcome };
+                asker.log(|| format!("{}: {told:?}", op.name()));
                 self.performed(op, outcome);
             }
             _ => self.missed(asker, Miss::Failed("the answer does not fit the question".into())),
@@ -284,11 +299,20 @@ impl Act {
             }
             Step::Drag if self.goal.is_some() => self.then([Task::Perform(Op::Grab)]),
             Step::Focus { strict } => self.focus(strict),
+            Step::Pause(ms) => self.then([Task::Pause(ms.into())]),
+            Step::Slide(wanted) => self.slide_to(wanted),
+            Step::Do(op @ Op::Wheel { .. }) if self.params.action == Action::Scroll => {
+                self.then([Task::Perform(op)])
+            }
             // A renderer made the plan, and may not start a drag or name files that the client did not.
             Step::Do(Op::SetFiles(_)) if self.params.action == Action::Upload => {
                 self.then([Task::Perform(Op::SetFiles(
                     self.params.files.clone().unwrap_or_default(),
                 ))]);
+            }
+            Step::DropFiles if self.params.action == Action::Upload => {
+                let files = self.params.files.clone().unwrap_or_default();
+                self.then([Task::Perform(Op::OfferFiles(files))]);
             }
             Step::Do(op) if !op.uses_pointer() && !matches!(op, Op::SetFiles(_)) => {
                 self.then([Task::Perform(op)])

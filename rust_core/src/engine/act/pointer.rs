@@ -3,7 +3,10 @@
 use super::{Act, Task};
 use crate::action::aim::{Placement, Role, Spot};
 use crate::action::{AfterPress, Op, Outcome};
-use crate::page::refusal;
+use crate::effects::{Log, Origin, Timer};
+use crate::engine::Miss;
+use crate::engine::shared::Asker;
+use crate::page::{DocumentId, refusal};
 use crate::scene::Point;
 use crate::wire::Refusal;
 
@@ -13,6 +16,13 @@ const MOST_TRIES: u32 = 5;
 const DRAG_START: f32 = 12.0;
 /// Sortable lists follow the pointer, and need to see it on the way.
 const MOVES_TO_GOAL: u8 = 4;
+/// A page follows a drag in its next frame. It gets longer to put up its drop targets, and to finish
+/// making room at the goal.
+const AFTER_MOVE_MS: f64 = 17.0;
+const AFTER_START_MS: f64 = 50.0;
+const OVER_GOAL_MS: f64 = 200.0;
+/// The longest delay that is taken for one after which a press picks something up.
+const LONGEST_HOLD_MS: f64 = 1_000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Purpose {
@@ -112,14 +122,17 @@ impl Act {
             }
             Purpose::Drop => {
                 let (from, to) = (self.pointer.spot.in_page, spot.in_page);
-                // Entering a drop zone is one event, and being over it another, so the last move is made twice.
-                let moves = (1..=MOVES_TO_GOAL).chain([MOVES_TO_GOAL]).map(|step| {
+                let carry = |step: u8| {
                     let along = |from: f32, to: f32| {
                         from + (to - from) * f32::from(step) / f32::from(MOVES_TO_GOAL)
                     };
-                    Op::Carry { to: Point { x: along(from.x, to.x), y: along(from.y, to.y) } }
-                });
-                self.then(moves.chain([Op::Drop]).map(Task::Perform));
+                    let to = Point { x: along(from.x, to.x), y: along(from.y, to.y) };
+                    [Task::Perform(Op::Carry { to }), Task::Pause(AFTER_MOVE_MS)]
+                };
+                // Entering a drop zone is one event, and being over it another, so the last move is repeated.
+                let end = carry(MOVES_TO_GOAL).into_iter().chain([Task::Perform(Op::Drop)]);
+                let moves = (1..=MOVES_TO_GOAL).flat_map(carry);
+                self.then(moves.chain([Task::Pause(OVER_GOAL_MS)]).chain(end));
             }
         }
     }
@@ -137,6 +150,18 @@ impl Act {
                 Outcome::Stopped | Outcome::Gone,
             ) => self.let_go(is_secondary),
             (Op::Release { .. } | Op::Carry { .. } | Op::Drop | Op::Abandon, _) => {}
+            (Op::Wheel { .. } | Op::DropFiles(_), _) => {}
+            (Op::OfferFiles(files), Outcome::Done) => {
+                self.then([Task::Perform(Op::DropFiles(files))])
+            }
+            (Op::OfferFiles(_), outcome) => {
+                let refusal = if outcome == Outcome::Cancelled {
+                    refusal::takes_no_files()
+                } else {
+                    refusal::elusive()
+                };
+                self.then([Task::Perform(Op::DropFiles(Vec::new())), Task::Refuse(refusal)]);
+            }
             (_, Outcome::Gone) => self.refuse(refusal::stale()),
             (op, Outcome::Stopped) => self.try_again(op),
             (Op::Press { is_secondary, count }, Outcome::Pressed(after)) => {
@@ -148,10 +173,23 @@ impl Act {
                 let aside = if x > DRAG_START { -DRAG_START } else { DRAG_START };
                 let carry =
                     |share: f32| Task::Perform(Op::Carry { to: Point { x: x + aside * share, y } });
-                self.then([carry(0.5), carry(1.0), aim(Role::Goal, Purpose::Drop)]);
+                let start = [Task::Hold, carry(0.5), Task::Pause(AFTER_MOVE_MS), carry(1.0)];
+                self.then([Task::Pause(AFTER_START_MS), aim(Role::Goal, Purpose::Drop)]);
+                self.then(start);
             }
             _ => {}
         }
+    }
+
+    pub(super) fn hold(&mut self, asker: &mut Asker, logs: Vec<(DocumentId, Result<Log, Miss>)>) {
+        let is_of_press = |timer: &&Timer| timer.origin == Origin::Action && !timer.is_lead_up;
+        let timers = logs.iter().flat_map(|(_, log)| log).flat_map(|log| &log.timers);
+        let delays =
+            timers.filter(is_of_press).map(|timer| timer.delay_ms.unwrap_or(LONGEST_HOLD_MS));
+        if let Some(longest) = delays.filter(|&ms| ms <= LONGEST_HOLD_MS).reduce(f64::max) {
+            self.then([Task::Pause(longest.max(0.0) + AFTER_START_MS)]);
+        }
+        self.follow.absorb(asker, logs);
     }
 
     /// The event would have reached another node, and the page has not seen it.

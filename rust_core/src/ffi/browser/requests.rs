@@ -5,6 +5,7 @@ use crate::action::Op;
 use crate::action::aim::Role;
 use crate::engine::{Question, Reply, Request};
 use crate::ffi::{cbor, encode};
+use crate::scene::Point;
 
 fn of(kind: RequestKind) -> bridge::Request {
     bridge::Request {
@@ -24,6 +25,7 @@ fn of(kind: RequestKind) -> bridge::Request {
         drag: DragPart::None,
         in_frame: Default::default(),
         in_page: Default::default(),
+        delta: Default::default(),
         files: Vec::new(),
         judged: Vec::new(),
         cbor: Vec::new(),
@@ -91,9 +93,16 @@ fn ask(question: Question) -> bridge::Request {
                 Op::Carry { .. } => DragPart::Carry,
                 Op::Drop => DragPart::Drop,
                 Op::Abandon => DragPart::Abandon,
+                Op::Wheel { .. } => DragPart::Wheel,
+                Op::OfferFiles(_) => DragPart::OfferFiles,
+                Op::DropFiles(_) => DragPart::DropFiles,
                 _ => DragPart::None,
             },
-            files: if let Op::SetFiles(files) = op { files } else { Vec::new() },
+            delta: if let Op::Wheel { x, y } = op { Point { x, y } } else { Point::default() },
+            files: match op {
+                Op::SetFiles(files) | Op::OfferFiles(files) | Op::DropFiles(files) => files,
+                _ => Vec::new(),
+            },
             ..of(RequestKind::Perform)
         },
         Question::Poll { watch, capture } => Flat { watch, flag: capture, ..of(RequestKind::Poll) },

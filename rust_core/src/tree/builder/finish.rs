@@ -30,6 +30,7 @@ impl Builder<'_> {
             && open.label.is_empty()
             && !semantics.is_control(open.element)
             && !semantics.is_draggable(open.element)
+            && semantics.current(open.element).is_empty()
             && semantics.scroll(open.element).is_none()
             && self.finished.last().is_some_and(|child| !is_plain(child))
     }
@@ -41,7 +42,8 @@ impl Builder<'_> {
             Fate::Wrapper => build!(Node { id: scene.key(element) }),
             _ => semantics.describe(element),
         };
-        (node.text, node.label, node.children) = (open.passage.run.finish(), open.label, children);
+        (node.text, node.label, node.children) =
+            (open.passage.prose.run.finish(), open.label, children);
         let is_root = self.open.is_empty();
         let role = semantics.role(element);
         if open.fate == Fate::Container {
@@ -89,7 +91,7 @@ impl Builder<'_> {
     /// Decides about an element without text or children.
     fn finish_empty(&self, element: usize, node: &mut Node, is_root: bool) -> Option<()> {
         let semantics = self.semantics;
-        let role = semantics.role(element);
+        let (role, is_sizeable) = (semantics.role(element), self.is_sizeable_picture(element));
         if role.is(Traits::CELL) && node.label.is_empty() && !semantics.content(element).has_text {
             // A tick or a cross is all that many a cell says.
             node.label = self
@@ -98,20 +100,33 @@ impl Builder<'_> {
                 .take(4)
                 .find_map(|icon| semantics.icon_hint(icon))
                 .unwrap_or_default();
-        } else if role.is_none() && !node.label.is_empty() && node.actions.is_empty() {
+        } else if self.is_vacant(element) {
+            if role.is_none() {
+                node.role = "group".into();
+            }
+            if node.label.is_empty() && !role.is(Traits::CONTAINER) {
+                node.label = "drop area".into();
+            }
+            return Some(());
+        } else if role.is_none()
+            && (!node.label.is_empty() || is_sizeable)
+            && node.actions.is_empty()
+        {
             node.role = "img".into();
         }
         let is_labelled = !node.label.is_empty()
             && (!role.is(Traits::CONTAINER) || semantics.content(element).has_text);
         let stays = role.is(Traits::CELL | Traits::RANGE | Traits::PICTURE) && role.name != "img";
-        (is_root || stays || is_labelled || !node.actions.is_empty()).then_some(())
+        (is_root || stays || is_sizeable || is_labelled || !node.actions.is_empty()).then_some(())
     }
 
     fn apply_limits(&mut self, node: &mut Node) {
         self.truncated |=
             node.options.len() > limits::OPTIONS || node.value.len() > limits::NODE_TEXT;
         node.options.truncate(limits::OPTIONS);
-        node.value.truncate(start_of(&node.value, limits::NODE_TEXT).len());
+        for text in [&mut node.value, &mut node.text] {
+            text.truncate(start_of(text, limits::NODE_TEXT).len());
+        }
     }
 }
 
@@ -129,6 +144,7 @@ fn is_plain(node: &Node) -> bool {
         && node.actions.is_empty()
         && node.label.is_empty()
         && !(node.focused || node.disabled || node.inert)
+        && node.current.is_empty()
         && node.scroll.is_none()
         && !node.modal
 }

@@ -2,18 +2,18 @@
 
 mod fate;
 mod finish;
+mod order;
 
 use fate::Fate;
+use order::{Place, place_of};
 
 use crate::limits;
 use crate::scene::{Flag, Key, Rect, Scene};
+use crate::semantics::prose::Prose;
 use crate::semantics::{Semantics, Source, Traits, field};
 use crate::sight::Sight;
-use crate::text::{Run, is_blank, start_of};
+use crate::text::{Spacing, is_blank, start_of};
 use crate::wire::{Node, ReadParams};
-
-/// Fragments this far apart are separate words, though no space is written between them.
-const WORD_GAP: f32 = 3.0;
 
 /// An element whose subtree is being walked.
 struct Open {
@@ -32,10 +32,9 @@ struct Open {
 /// Adjacent fragments of text.
 #[derive(Default)]
 struct Passage {
-    run: Run,
+    prose: Prose,
     key: Key,
     bounds: Rect,
-    last_fragment: Rect,
     /// It is just a list item's number so far.
     is_marker: bool,
 }
@@ -50,6 +49,8 @@ pub struct Builder<'a> {
     in_label: Vec<bool>,
     open: Vec<Open>,
     finished: Vec<Node>,
+    /// One for each finished node.
+    places: Vec<Place>,
     truncated: bool,
 }
 
@@ -79,6 +80,7 @@ impl<'a> Builder<'a> {
             in_label,
             open: Vec::new(),
             finished: Vec::new(),
+            places: Vec::new(),
             truncated: false,
         }
     }
@@ -117,7 +119,9 @@ impl<'a> Builder<'a> {
             return false;
         }
         if scene.has(node, Flag::Text) {
-            self.text(node);
+            if !semantics.is_on_face(node) {
+                self.text(node);
+            }
             return false;
         }
         if semantics.field(node).is_some() {
@@ -130,9 +134,13 @@ impl<'a> Builder<'a> {
             return false;
         }
         if scene.tag(node) == "br" {
-            self.passage().run.line_break();
+            self.passage().prose.run.line_break();
         } else if let Some(fate) = self.fate(node) {
             self.start(node, fate);
+        } else if scene.tag(node) == "img"
+            && semantics.role(self.open[self.top().sink].element).name == "heading"
+        {
+            self.picture_as_words(node);
         }
         if let Some(control) = semantics
             .relations
@@ -151,27 +159,43 @@ impl<'a> Builder<'a> {
         let is_shown =
             self.semantics.sight(node) == Sight::Shown && (in_link || !self.in_label[node]);
         let bounds = scene.record(node).bounds;
+        let is_prose = self.open[self.top().sink].fate != Fate::Merged;
         let passage = self.passage();
-        if is_blank(text) && scene.has(node, Flag::Rendered) && !passage.run.is_empty() {
-            return passage.run.push(start_of(text, limits::NAME), field::spacing(scene, node));
+        // Code is indented with white space of its own, or with no-break spaces.
+        let mut spacing = field::spacing(scene, node);
+        spacing.keeps_fixed_spaces =
+            is_prose && passage.prose.run.last().is_none() && text.starts_with("\u{a0}\u{a0}");
+        let indents = is_prose && (spacing.keeps_spaces || spacing.keeps_fixed_spaces);
+        if is_blank(text)
+            && scene.has(node, Flag::Rendered)
+            && (indents || !passage.prose.run.is_empty())
+        {
+            return passage.prose.run.push(start_of(text, limits::NAME), spacing);
         }
         if !is_shown || is_blank(text) {
-            return passage.run.space();
+            return passage.prose.run.space();
         }
         passage.is_marker = scene.tag(scene.parent(node)) == "::marker";
-        if passage.run.is_empty() {
+        if passage.prose.run.is_empty() {
             (passage.key, passage.bounds) = (scene.key(node), bounds);
         }
-        let gap = (bounds.left - passage.last_fragment.right)
-            .max(passage.last_fragment.left - bounds.right);
-        if gap >= WORD_GAP && passage.run.ends_in_word() && text.starts_with(char::is_alphanumeric)
-        {
-            passage.run.space();
-        }
-        (passage.last_fragment, passage.bounds) = (bounds, passage.bounds.union(bounds));
-        let kept = start_of(text, limits::NODE_TEXT.saturating_sub(passage.run.len()));
-        passage.run.push(kept, field::spacing(scene, node));
+        passage.bounds = passage.bounds.union(bounds);
+        let kept = start_of(text, limits::NODE_TEXT.saturating_sub(passage.prose.run.len()));
+        passage.prose.push(scene, node, kept, spacing);
         self.truncated |= kept.len() < text.len();
+    }
+
+    fn picture_as_words(&mut self, image: usize) {
+        let scene = self.scene;
+        if let Some(words) = scene
+            .filled_attribute(image, "alt")
+            .filter(|_| self.semantics.sight(image) == Sight::Shown)
+        {
+            let run = &mut self.passage().prose.run;
+            run.space();
+            run.push(start_of(words, limits::NAME), Spacing::default());
+            run.space();
+        }
     }
 
     fn field(&mut self, element: usize) {
@@ -204,13 +228,16 @@ impl<'a> Builder<'a> {
         let Some(sink) = self.open.last().map(|top| top.sink) else { return };
         let open = &mut self.open[sink];
         if open.fate == Fate::Merged {
-            open.passage.run.space();
-        } else if !open.passage.run.is_empty() {
-            let Passage { run, key, bounds, .. } = std::mem::take(&mut open.passage);
+            open.passage.prose.run.space();
+        } else if open.passage.prose.run.is_empty() {
+            open.passage.prose.run = Default::default();
+        } else {
+            let Passage { prose, key, bounds, .. } = std::mem::take(&mut open.passage);
             open.height = open.height.max(1);
             let bounds = self.params.include_debug_info.then(|| bounds.rounded());
             let tag = if self.params.include_debug_info { "#text".into() } else { String::new() };
-            self.finished.push(build!(Node { id: key, text: run.finish(), bounds, tag }));
+            self.finished.push(build!(Node { id: key, text: prose.run.finish(), bounds, tag }));
+            self.places.push(None);
         }
     }
 
@@ -229,16 +256,30 @@ impl<'a> Builder<'a> {
         let collapses = match open.fate {
             Fate::Dissolved => true,
             Fate::Wrapper => {
-                open.passage.run.is_empty()
+                open.passage.prose.run.is_empty()
                     && (children <= 1 || is_too_deep || self.holds_table_parts(&open))
             }
             Fate::Merged | Fate::Container => children == 1 && self.adds_nothing(&open),
         };
+        let place = place_of(self.scene, open.element);
+        match &mut self.places[open.first_child..] {
+            [] => {}
+            // An empty box may hold something that is placed by itself.
+            [only] if self.scene.bounds(open.element).is_empty() && only.is_some() => {}
+            [only] => *only = place,
+            _ if is_too_deep => {}
+            _ => {
+                self.arrange(open.element, open.first_child);
+                self.places[open.first_child..].fill(None);
+            }
+        }
         if !collapses {
             let children =
                 if is_too_deep { Vec::new() } else { self.finished.split_off(open.first_child) };
+            self.places.truncate(self.finished.len());
             if let Some(node) = self.node(open, children) {
                 self.finished.push(node);
+                self.places.push(place);
                 height += usize::from(!is_too_deep);
             }
         }

@@ -1,0 +1,89 @@
+//! Cards and rows that share one listener, and things that are there to be dragged.
+
+use super::Semantics;
+use crate::scene::Flag;
+
+/// Nodes below a listener that are tried as the list, and children of one that are compared.
+const SEARCHED: usize = 48;
+const COMPARED: usize = 4_096;
+/// A box this much higher than its words, in CSS pixels, is drawn as a thing of its own.
+const PADDING: f32 = 6.0;
+/// A crosshair on anything larger is for reading a chart, not for drawing a wire.
+const LARGEST_PORT: f32 = 40.0;
+
+impl Semantics<'_> {
+    /// A framework's root listens to every event, for the sake of what is in it.
+    pub(super) fn hears_everything(&self, node: usize) -> bool {
+        [Flag::Listener, Flag::WheelListener, Flag::DropListener]
+            .into_iter()
+            .all(|flag| self.scene.has(node, flag))
+    }
+
+    /// The items of a list in this element, if its listener or cursor is for each of them.
+    pub(super) fn items_under(&self, listener: usize) -> Vec<usize> {
+        let scene = self.scene;
+        // A tile has a cursor for all of it, and may well hold a list of tags.
+        let depth = if scene.has(listener, Flag::Pointer) { 1 } else { SEARCHED };
+        let may_be_list = |&node: &usize| self.content(node).blocks > 1 && !self.is_control(node);
+        let lists = scene.subtree(listener).take(depth).filter(may_be_list);
+        let mut found = lists.map(|list| self.alike_children(list, list == listener));
+        found.find(|items| !items.is_empty()).unwrap_or_default()
+    }
+
+    fn alike_children(&self, list: usize, listens: bool) -> Vec<usize> {
+        let scene = self.scene;
+        let kind = |node| {
+            let mut classes =
+                scene.attribute(node, "class").unwrap_or_default().split_ascii_whitespace();
+            (scene.tag(node), classes.next().filter(|_| scene.tag(node) != "li"))
+        };
+        let has_text = |&child: &usize| self.content(child).has_text;
+        let children: Vec<_> = scene.children(list).take(COMPARED).filter(has_text).collect();
+        let Some(model) = children.last().map(|&last| kind(last)) else { return Vec::new() };
+        let may_be_item = |&child: &usize| {
+            kind(child) == model
+                && (scene.has(child, Flag::Block) || scene.has(child, Flag::Atomic))
+                && !self.is_control(child)
+                && matches!(self.role(child).name, "" | "listitem" | "article" | "group" | "figure")
+        };
+        let items: Vec<_> = children.iter().copied().filter(may_be_item).collect();
+        let is_boxed = items.iter().take(2).all(|&item| self.is_boxed(item));
+        let is_all = items.len() == children.len();
+        let is_list = match items.len() {
+            0 | 1 => false,
+            _ if is_boxed => is_all || model.1.is_some() && !scene.has(list, Flag::Pointer),
+            count => is_all && listens && (model.0 == "li" || count > 2 && model.1.is_some()),
+        };
+        let has_no_controls = |&item: &usize| !self.content(item).has_controls;
+        if is_list { items.into_iter().filter(has_no_controls).collect() } else { Vec::new() }
+    }
+
+    fn is_boxed(&self, item: usize) -> bool {
+        let scene = self.scene;
+        let is_words = |&node: &usize| scene.has(node, Flag::Text) && self.content(node).has_text;
+        let words =
+            scene.subtree(item).take(SEARCHED).filter(is_words).map(|text| scene.bounds(text));
+        let words = words.reduce(|all, more| all.union(more)).unwrap_or_default();
+        scene.record(item).ground.alpha > 0
+            || scene.bounds(item).height() >= words.height() + PADDING
+    }
+
+    /// Whether the cursor says that a drag starts here, and not anywhere around it.
+    pub(super) fn looks_grabbable(&self, node: usize) -> bool {
+        let scene = self.scene;
+        let starts = |cursor| scene.has(node, cursor) && !scene.has(scene.parent(node), cursor);
+        let bounds = scene.bounds(node);
+        let is_port = || bounds.width().max(bounds.height()) <= LARGEST_PORT;
+        (starts(Flag::GrabCursor) || starts(Flag::CrossCursor) && is_port())
+            && !scene.has(node, Flag::Text)
+            && !scene.has(node, Flag::NoPointer)
+            && !matches!(scene.tag(node), "html" | "body" | "::before" | "::after")
+    }
+
+    pub fn is_draggable(&self, element: usize) -> bool {
+        let scene = self.scene;
+        self.meanings[element].is_grip
+            || self.is_guessed_clickable(element) && scene.has(element, Flag::GrabCursor)
+            || scene.attribute_is(element, "draggable", "true")
+    }
+}

@@ -1,0 +1,73 @@
+//! What an identifier, such as a class, says of its element's purpose.
+
+const LONGEST_TOKEN: usize = 80;
+
+/// Words that mark a class as an icon's. What follows one is the icon's name.
+const ICON_WORDS: &str = "icon icons ico fa bi mdi ti ri ion pi glyphicon octicon codicon lucide \
+    feather tabler anticon dashicons bx ph";
+/// Words that say how an icon looks, or where it is, and not what it shows.
+const EMPTY_WORDS: &str = "btn button link nav item js ui svg img image solid regular light dark \
+    brands outline outlined filled fill fw xs sm md lg xl small medium large primary secondary \
+    default ghost inline block flex grid relative absolute rounded cursor pointer clickable wrapper \
+    container inner form control input material fas far fab active text center items justify auto \
+    full only field root size";
+/// Of any other class or id, only these words are a hint: most name a library, a look or a layout.
+const PURPOSES: &str = "account add all apply archive attach avatar back bell bold bookmark \
+    calendar cancel cart caret chat check chevron clear clipboard close collapse comment compose \
+    config confirm copy create cut decrease decrement delete destroy dismiss down download drag \
+    dropdown duplicate edit email erase exit expand expander export favorite favourite filter \
+    first flag folder forward fullscreen gear grip hamburger handle heart help hide history home \
+    import increase increment info italic last like lock login logo logout mail maximize menu \
+    minimize minus more move mute new next notification notifications ok open options paste pause \
+    pencil pin play plus port prev previous print profile quantity redo refresh reload remove \
+    rename reply reset resize retry run save search send settings share show skip sort star start \
+    stop submit switch toggle toggler trash underline undo unlock up upload user volume vote zoom";
+
+fn is_among(word: &str, words: &str) -> bool {
+    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// The words of an identifier; none if it is a utility class.
+fn words(token: &str) -> Vec<&str> {
+    if token.len() > LONGEST_TOKEN || token.contains([':', '[', '/']) {
+        return Vec::new();
+    }
+    token.split(['-', '_', '#']).filter(|word| !word.is_empty()).collect()
+}
+
+fn joined<'a>(words: impl Iterator<Item = &'a str>) -> Option<String> {
+    Some(words.collect::<Vec<_>>().join(" ")).filter(|hint| !hint.is_empty())
+}
+
+fn is_telling(word: &str) -> bool {
+    let is_word = word.len() > 2 && word.chars().all(char::is_alphabetic);
+    is_word && !is_among(word, ICON_WORDS) && !is_among(word, EMPTY_WORDS)
+        || matches!(word, "x" | "up" | "ok")
+}
+
+/// For an identifier that is known to name an icon, as a sprite's does.
+pub fn icon_name(token: &str) -> Option<String> {
+    joined(words(token).into_iter().filter(|word| is_telling(word)))
+}
+
+/// `None` unless the class is an icon's.
+pub fn icon_class(class: &str) -> Option<String> {
+    let words = words(class);
+    let mark = words.iter().position(|word| is_among(word, ICON_WORDS))?;
+    joined(words[mark..].iter().copied().filter(|word| is_telling(word))).or_else(|| purpose(class))
+}
+
+pub fn purpose(token: &str) -> Option<String> {
+    let parts = words(token).into_iter().flat_map(humps);
+    joined(parts.filter(|word| is_among(word, PURPOSES))).map(|hint| hint.to_lowercase())
+}
+
+/// `close` and `Button` from `closeButton`.
+fn humps(word: &str) -> Vec<&str> {
+    let bytes = word.as_bytes();
+    let is_start =
+        |&at: &usize| bytes[at].is_ascii_uppercase() && bytes[at - 1].is_ascii_lowercase();
+    let cuts: Vec<_> =
+        [0].into_iter().chain((1..word.len()).filter(is_start)).chain([word.len()]).collect();
+    cuts.windows(2).map(|pair| &word[pair[0]..pair[1]]).collect()
+}
