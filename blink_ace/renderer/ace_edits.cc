@@ -11,6 +11,9 @@
 #include "third_party/blink/public/mojom/input/focus_type.mojom-blink.h"
 #include "third_party/blink/public/web/web_input_method_controller.h"
 #include "third_party/blink/public/web/web_range.h"
+#include "third_party/blink/renderer/core/clipboard/data_object.h"
+#include "third_party/blink/renderer/core/clipboard/data_transfer.h"
+#include "third_party/blink/renderer/core/clipboard/data_transfer_access_policy.h"
 #include "third_party/blink/renderer/core/dom/document.h"
 #include "third_party/blink/renderer/core/dom/element_traversal.h"
 #include "third_party/blink/renderer/core/dom/focus_params.h"
@@ -19,6 +22,8 @@
 #include "third_party/blink/renderer/core/editing/editor.h"
 #include "third_party/blink/renderer/core/editing/frame_selection.h"
 #include "third_party/blink/renderer/core/editing/selection_modifier.h"
+#include "third_party/blink/renderer/core/event_type_names.h"
+#include "third_party/blink/renderer/core/events/clipboard_event.h"
 #include "third_party/blink/renderer/core/frame/local_frame.h"
 #include "third_party/blink/renderer/core/frame/web_local_frame_impl.h"
 #include "third_party/blink/renderer/core/html/forms/html_input_element.h"
@@ -234,6 +239,32 @@ ace::Outcome AceOp::Compose() {
     return Of(OutcomeKind::Diverted);
   }
   controller()->CommitText(text, {}, WebRange(), 0);
+  return Of(OutcomeKind::Done);
+}
+
+ace::Outcome AceOp::Paste() {
+  const String text = AceString(op_.text);
+  DataTransfer* data = DataTransfer::Create(DataTransfer::kCopyAndPaste,
+                                            DataTransferAccessPolicy::kReadable,
+                                            DataObject::CreateFromString(text));
+  const DispatchEventResult offered = target_->DispatchEvent(
+      *ClipboardEvent::Create(event_type_names::kPaste, data));
+  data->SetAccessPolicy(DataTransferAccessPolicy::kNumb);
+  if (offered != DispatchEventResult::kNotCanceled) {
+    return Of(OutcomeKind::Done);
+  }
+  if (!watch_.HoldsFocus()) {
+    return Of(OutcomeKind::Diverted);
+  }
+  document_.UpdateStyleAndLayout(DocumentUpdateReason::kEditing);
+  Editor& editor = document_.GetFrame()->GetEditor();
+  if (!IsTextControl(*target_) || !editor.CanEdit()) {
+    return Of(OutcomeKind::Cancelled);
+  }
+  editor.ReplaceSelectionWithText(
+      text, /*select_replacement=*/false, /*smart_replace=*/false,
+      InputEvent::InputType::kInsertFromPaste,
+      EditCommand::PasswordEchoBehavior::kDoNotEcho);
   return Of(OutcomeKind::Done);
 }
 

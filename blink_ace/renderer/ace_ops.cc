@@ -56,7 +56,7 @@ std::optional<ace::Outcome> AceOp::Check() {
   watch_.CloseGate();
   const bool is_release = op_.kind == OpKind::Release;
   if (op_.kind == OpKind::Key || op_.kind == OpKind::ReplaceText ||
-      op_.kind == OpKind::Compose) {
+      op_.kind == OpKind::Compose || op_.kind == OpKind::Paste) {
     if (op_.follows) {
       watch_.TakeFocusAsHolder();
     }
@@ -139,6 +139,8 @@ ace::Outcome AceOp::Run() {
       return ReplaceText();
     case OpKind::Compose:
       return Compose();
+    case OpKind::Paste:
+      return Paste();
     case OpKind::ReadValue:
       return ReadValue();
     case OpKind::PickValue:

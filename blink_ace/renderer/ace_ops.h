@@ -54,6 +54,7 @@ class AceOp {
   ace::Outcome Key();
   ace::Outcome ReplaceText();
   ace::Outcome Compose();
+  ace::Outcome Paste();
   ace::Outcome ReadValue();
   ace::Outcome PickValue();
   ace::Outcome Commit();

@@ -4,6 +4,7 @@ mod client;
 mod differential;
 mod django;
 mod drivers;
+mod libraries;
 mod protocol;
 mod random;
 mod tasks;

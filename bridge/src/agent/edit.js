@@ -50,7 +50,11 @@ function focusLeft() {
 // Focuses an element if it can be. The page's handlers may pass the focus on, or back.
 /** @type {(element: HTMLElement) => boolean} */
 function tryFocus(element) {
-  if (focusedElement() === element) return true;
+  if (focusedElement() === element) {
+    // A body is the active element also while nothing in its frame has the focus.
+    if (element === document.body && !document.hasFocus()) invoke(element, 'focus');
+    return true;
+  }
   const before = latestFocus;
   invoke(element, 'focus');
   return latestFocus !== before || focusedElement() !== focusedBefore;
@@ -110,10 +114,23 @@ function writeAtOnce(field, text) {
 /** @type {(field: Node) => Outcome} */
 function caretToEnd(field) {
   const hasBeenPlaced = isTextControl(field) && field.selectionStart === field.selectionEnd && field.selectionStart !== caretBeforeFocus;
-  if (field !== focusedBefore && !hasBeenPlaced && holdsFocus(field) && (isTextControl(field) || isEditor(field))) {
+  if ((field !== focusedBefore || field === document.body) && !hasBeenPlaced && holdsFocus(field) && (isTextControl(field) || isEditor(field))) {
     getSelection()?.modify('move', 'forward', 'documentboundary');
   }
   return 'done';
+}
+
+// A trusted paste would have to overwrite the person's clipboard.
+/** @type {(field: Node, text: string) => Outcome} */
+function paste(field, text) {
+  if (!holdsFocus(field)) return focusLeft();
+  const [clipboardData, spread] = [new DataTransfer(), { bubbles: true, composed: true }];
+  clipboardData.setData('text/plain', text);
+  if (!field.dispatchEvent(new ClipboardEvent('paste', { ...spread, cancelable: true, clipboardData }))) return 'synthetic';
+  if (!isTextControl(field)) return 'cancelled';
+  field.setRangeText(text, field.selectionStart ?? 0, field.selectionEnd ?? 0, 'end');
+  field.dispatchEvent(new InputEvent('input', { ...spread, inputType: 'insertFromPaste', data: text }));
+  return 'synthetic';
 }
 
 /** @type {(control: Node) => Outcome} */

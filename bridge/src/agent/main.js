@@ -2,7 +2,7 @@
 
 // The ops that need no input.
 /** @type {Record<string, (node: Node, argument: any) => Outcome>} */
-const OPS = { show, reveal, scrollBy: scrollNodeBy, focus: placeFocus, caretToEnd, readValue, commit };
+const OPS = { show, reveal, scrollBy: scrollNodeBy, focus: placeFocus, caretToEnd, paste, readValue, commit };
 
 /** @type {(occasion: Occasion, name: string, node: Node, argument: unknown) => Outcome} */
 function act(occasion, name, node, argument) {

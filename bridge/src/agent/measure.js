@@ -168,7 +168,7 @@ function findMarks() {
     }
   }
   const focused = focusedElement();
-  if (focused && (focused !== document.body || document.body.isContentEditable) && !('contentWindow' in focused)) {
+  if (focused && (focused !== document.body || document.body.isContentEditable && document.hasFocus()) && !('contentWindow' in focused)) {
     mark(focused, { focused: true });
   }
   return marks;

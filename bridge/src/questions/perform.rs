@@ -109,6 +109,7 @@ impl<'a> Performer<'a> {
             Op::Key { press, guards_text, follows } => self.key(&press, guards_text, follows).await,
             Op::ReplaceText { text, at_once } => self.replace_text(&text, at_once).await,
             Op::Compose(text) => self.compose(&text).await,
+            Op::Paste(text) => self.act("paste", json!(text)).await,
             Op::ReadValue => self.act("readValue", json!(null)).await,
             Op::PickValue(value) => self.pick(json!(value)).await,
             Op::Select(options) => self.pick(json!(options)).await,

@@ -27,6 +27,11 @@ pub(crate) fn holds_text(field: &Node, text: &str) -> bool {
         }
 }
 
+/// Whether a cell shows `text`, or that number in its own format.
+pub(crate) fn reads_as(shown: &str, text: &str) -> bool {
+    shown == text.trim() || number(text).is_some() && only_number(shown) == number(text)
+}
+
 /// Whether a slider holds the step that is nearest to `text`.
 pub(crate) fn holds_nearest_step(slider: &Node, text: &str) -> bool {
     let (Some(held), Some(wanted)) = (number(&slider.value), number(text)) else { return false };

@@ -2,6 +2,7 @@
 
 mod act;
 mod capture;
+mod cell;
 mod fetch;
 mod navigate;
 mod operate;

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::Page;
 use super::act::Batch;
+use super::cell::is_sheet_cell;
 use crate::ids::ids_in;
 use crate::tree::focused;
 use crate::wire::{Action, ActionParams, EffectKind, NodeId, PageContent, ReadParams};
@@ -62,6 +63,9 @@ impl Page {
         match shown.content.find(id) {
             Some(node) if action == Action::Select => {
                 return self.select(step, node, before, result).await;
+            }
+            Some(node) if matches!(action, Action::Input | Action::InputSubmit) && is_sheet_cell(node) => {
+                return self.edit_cell(step, node, &before, result).await;
             }
             None if action == Action::Select => {
                 params.values = Some(step.choices().map(str::to_owned).collect());

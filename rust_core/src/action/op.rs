@@ -75,6 +75,9 @@ pub enum Op {
     },
     /// Writes this at the caret as an input method does, so that an editor adds no indent or bracket.
     Compose(String),
+    /// Pastes this at the caret, past the clipboard. `Cancelled` if neither a script nor a text
+    /// control takes it.
+    Paste(String),
     /// Tells the target's `aria-valuenow`.
     ReadValue,
     /// Sets the value as the input's picker would, firing `input` and `change` if it differs.

@@ -101,7 +101,9 @@ impl Rules<'_> {
         for chord in [SELECT_ALL, "Backspace"] {
             steps.extend([self.key(key::chord(chord)?), Step::Pause(2 * FRAME_MS)]);
         }
-        steps.extend((!text.is_empty()).then(|| Step::Do(Op::Compose(text.replace("\r\n", "\n")))));
+        // Editors take a composition to lie within one line.
+        let write = if text.contains('\n') { Op::Paste } else { Op::Compose };
+        steps.extend((!text.is_empty()).then(|| Step::Do(write(text.replace("\r\n", "\n")))));
         Ok(steps)
     }
 

@@ -32,6 +32,7 @@ mod bridge {
         Key,
         ReplaceText,
         Compose,
+        Paste,
         ReadValue,
         PickValue,
         Commit,
@@ -304,6 +305,7 @@ fn decode_op(op: &[u8]) -> bridge::Op {
         }
         Op::ReplaceText { text, at_once } => Flat { text, at_once, ..of(OpKind::ReplaceText) },
         Op::Compose(text) => Flat { text, ..of(OpKind::Compose) },
+        Op::Paste(text) => Flat { text, ..of(OpKind::Paste) },
         Op::ReadValue => of(OpKind::ReadValue),
         Op::PickValue(text) => Flat { text, ..of(OpKind::PickValue) },
         Op::Commit => of(OpKind::Commit),

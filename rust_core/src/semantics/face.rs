@@ -1,7 +1,7 @@
 //! Fields that nobody sees, and that a person works through what is drawn for them.
 
-use super::Semantics;
 use super::field::{FieldKind, has_own_model, input_type};
+use super::{Role, Semantics};
 use crate::scene::Flag;
 use crate::sight::Sight;
 
@@ -35,6 +35,11 @@ impl Semantics<'_> {
             } else if let Some(face) = self.editor_around(field) {
                 self.faces.insert(field, face);
                 for node in scene.subtree(face) {
+                    let is_ruler = self.role(node).name == "canvas"
+                        && scene.bounds(node).area() < scene.bounds(face).area() / 2.0;
+                    if is_ruler {
+                        self.meanings[node].role = Role::default();
+                    }
                     let is_bare = node == face || self.role(node).is_none();
                     let inherits = node == face || self.is_on_face(scene.parent(node));
                     self.meanings[node].is_on_face = is_bare && inherits;

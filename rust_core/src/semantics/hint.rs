@@ -102,7 +102,9 @@ impl Semantics<'_> {
         let is_part = |&inner: &usize| {
             inner == node || scene.is_laid_out(inner) && !scene.has(inner, Flag::Text)
         };
-        let parts = || scene.subtree(node).take(MOST_NODES).filter(is_part);
+        // What is written in an editor says nothing of the editor.
+        let most = if self.field(node).is_some() { 1 } else { MOST_NODES };
+        let parts = || scene.subtree(node).take(most).filter(is_part);
         clues.iter().find_map(|clue| parts().find_map(clue)).map(|clue| excerpt(&clue, LONGEST))
     }
 }

@@ -180,6 +180,10 @@ impl<'a> Semantics<'a> {
         meaning.field = FieldKind::of(scene, node);
         if scene.is_laid_out(node) || meaning.field.is_some() {
             meaning.role = Role::of(scene, node, meaning.field, parent.in_section);
+            // A row cannot hold a row, and its columns would shift without this one.
+            if meaning.role.name == "row" && parent.role.name == "row" {
+                meaning.role = Role::CELL;
+            }
             meaning.is_aria_disabled |= scene.attribute_is(node, "aria-disabled", "true");
             meaning.in_section = parent.in_section
                 || matches!(scene.tag(node), "article" | "aside" | "main" | "nav" | "section");

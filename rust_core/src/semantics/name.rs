@@ -100,7 +100,10 @@ impl<'a> Gathering<'a> {
         let length = self.prose.run.len();
         if !std::mem::replace(&mut self.is_referred, true) {
             for source in self.semantics.relations.referred_to(node, "aria-labelledby") {
-                self.subtree(source, is_label(source));
+                // What a combobox shows is its value, and a name should outlast a choice.
+                if source != node || self.semantics.role(node).name != "combobox" {
+                    self.subtree(source, is_label(source));
+                }
             }
             self.is_referred = false;
         }

@@ -98,6 +98,7 @@ const ROLES: &[(Traits, &[&str])] = &[
 
 impl Role {
     pub const DOCUMENT: Self = Self { name: "document", traits: Traits::CONTAINER };
+    pub const CELL: Self = Self { name: "cell", traits: Traits::CELL };
 
     pub fn is(self, traits: Traits) -> bool {
         self.traits.intersects(traits)

@@ -62,7 +62,7 @@ impl Semantics<'_> {
             }
             extent = extent.union(bounds);
             if scene.port(node).is_some() && scene.subtree(node).len() > 1 {
-                has_text |= self.content(node).has_text;
+                has_text |= self.content(node).has_text || self.content(node).has_controls;
                 nodes.start = scene.subtree(node).end;
             }
         }

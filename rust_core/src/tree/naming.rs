@@ -1,5 +1,6 @@
 //! Which of an element's words go in `text`, and which in `label`, so that none is said twice.
 
+use crate::scene::Flag;
 use crate::semantics::field::FieldKind;
 use crate::semantics::{Semantics, Source, Traits};
 use crate::text::{excerpt, holds, holds_in_order};
@@ -7,6 +8,8 @@ use crate::wire::{Action, Node};
 
 /// How much of its first text identifies a control that keeps its children.
 const IDENTIFYING_BYTES: usize = 80;
+/// Nodes of such a control that are searched for it.
+const SEARCHED: usize = 48;
 
 /// Names a control, or a heading, whose visible text is already in `node`.
 pub fn name_control(semantics: &Semantics, element: usize, node: &mut Node) {
@@ -42,6 +45,12 @@ pub fn name_control(semantics: &Semantics, element: usize, node: &mut Node) {
                 && node.text.chars().filter(|c| c.is_alphabetic()).nth(1).is_some() => {}
         _ => node.label = name.text,
     }
+    // Markers and thumbnails often share one `alt`, and only their tooltips differ.
+    if let Some(title) = semantics.scene.filled_attribute(element, "title").filter(|title| {
+        semantics.scene.tag(element) == "img" && node.label.is_empty() && !holds(&node.text, title)
+    }) {
+        node.label = excerpt(title, IDENTIFYING_BYTES);
+    }
     // A widget's text is its value.
     let is_named = match role.name {
         "combobox" | "slider" | "spinbutton" => {
@@ -70,7 +79,15 @@ fn caption(semantics: &Semantics, control: usize) -> Option<String> {
 
 /// A control's first text or, if it shows nothing else, a hint.
 fn clue(semantics: &Semantics, element: usize, node: &Node) -> Option<String> {
-    let first_text = node.descendants().map(|inner| &inner.text).find(|text| !text.is_empty());
+    let scene = semantics.scene;
+    let texts = || node.descendants().map(|inner| &inner.text).filter(|text| !text.is_empty());
+    // Words that are drawn come before an icon's name.
+    let is_drawn = |&text: &usize| scene.has(text, Flag::Text) && semantics.content(text).has_text;
+    let drawn = scene.subtree(element).take(SEARCHED).find(is_drawn).map(|text| scene.text(text));
+    let first_text = texts()
+        .take(SEARCHED)
+        .find(|text| drawn.is_some_and(|drawn| holds(text, drawn)))
+        .or_else(|| texts().next());
     let words = first_text.map(|text| excerpt(text, IDENTIFYING_BYTES));
     let holds_field =
         node.children.iter().any(|child| child.actions.contains(&Action::Input) || child.readonly);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::act::same::unticked;
 use crate::text::{fold, has_phrase};
 use crate::tree::{Index, folded_words, is_control, is_field, names};
-use crate::wire::{Checked, Node, NodeId};
+use crate::wire::{Action, Checked, Node, NodeId};
 
 /// More nodes than this around a control are a form, and not the control's own box.
 const BOX_NODES: usize = 60;
@@ -115,6 +115,12 @@ fn own_box<'a>(root: &'a Node, id: NodeId, options: &[Node]) -> Vec<&'a Node> {
 /// The folded words by which the control shows what it holds.
 pub(super) fn shown(root: &Node, id: NodeId, options: &[Node]) -> String {
     folded_words(own_box(root, id, options).into_iter())
+}
+
+/// The same without what is typed into it, which is no choice yet.
+pub(super) fn shown_beside(root: &Node, id: NodeId, options: &[Node]) -> String {
+    let is_drawn = |node: &&Node| !node.actions.contains(&Action::Input);
+    folded_words(own_box(root, id, options).into_iter().filter(is_drawn))
 }
 
 /// A choice that the control shows with a button to take it back.

@@ -27,7 +27,8 @@ impl Widget<'_> {
         found.ok_or_else(|| no_such_option(first.iter().map(Node::name)))
     }
 
-    /// ARIA gives an option no value, so widgets keep it in an attribute.
+    /// ARIA gives an option no value, so widgets keep it in an attribute. A title has its words
+    /// without those of its icons.
     async fn by_value<'n>(&mut self, options: &'n [Node], value: &str) -> Result<Option<&'n Node>> {
         let detailed = self.page.detailed().await?;
         for described in detailed.content.descendants() {
@@ -35,7 +36,7 @@ impl Widget<'_> {
                 continue;
             };
             let attributes = self.page.attributes(described).await?;
-            if ["value", "data-value"]
+            if ["value", "data-value", "title"]
                 .iter()
                 .any(|&name| attributes.get(name).is_some_and(|own| own == value))
             {

@@ -8,7 +8,7 @@ use super::path;
 use crate::act::same::unticked;
 use crate::act::stale;
 use crate::text::{has_phrase, quote};
-use crate::tree::{focused, is_field};
+use crate::tree::{self, focused, is_field};
 use crate::wire::{Action, ActionParams, Code, Effect, Node, NodeId, PageContent};
 use crate::{Error, Page, Postcondition, Result, Step, StepResult};
 
@@ -42,7 +42,10 @@ impl<'a> Widget<'a> {
 
     pub async fn choose(mut self) -> Result<()> {
         let outcome = self.click_options().await;
-        let effects = self.effects.take().unwrap_or_else(|| self.result.effects.clone());
+        let effects = self.effects.take().unwrap_or_else(|| {
+            let is_news = |effect: &Effect| !effect.uncertain;
+            std::mem::take(&mut self.result.effects).into_iter().filter(is_news).collect()
+        });
         if self.closed.is_some() && self.is_open() {
             _ = self.escape().await;
         }
@@ -67,6 +70,7 @@ impl<'a> Widget<'a> {
             choices = choices.into_iter().flat_map(path).collect();
         }
         let held = list::chips(&self.now.content, self.id, &first);
+        let beside = list::shown_beside(&self.now.content, self.id, &first);
         let is_held = |choice: &str| held.iter().any(|chip| chip.name == unticked(choice));
         let missing: Vec<_> = choices.iter().copied().filter(|choice| !is_held(choice)).collect();
         if missing.len() > 1 && !has_levels {
@@ -77,10 +81,16 @@ impl<'a> Widget<'a> {
         }
         let mut chosen = Vec::new();
         for choice in missing {
-            let option = self.look_up(choice).await?;
-            if !is_on(&option) || !list::toggles(&self.now.content, &option) {
+            let mut option = self.look_up(choice).await?;
+            // A mark alone may only say where the pointer is.
+            let is_chosen = is_on(&option)
+                && (list::toggles(&self.now.content, &option)
+                    || has_phrase(&beside, &unticked(option.name())));
+            if !is_chosen {
                 self.click(option.id, "chose", option.name()).await?;
             }
+            // The control may show it by these words.
+            option.placeholder = choice.to_owned();
             chosen.push(option);
         }
         let kept = choices.iter().filter(|choice| is_held(choice));
@@ -131,7 +141,8 @@ impl<'a> Widget<'a> {
         if is_whole && chips.iter().any(|chip| !names.contains(&chip.name)) {
             return Ok(Postcondition::Differs);
         }
-        let is_shown = names.iter().all(|name| has_phrase(&shown, name));
+        let shows = |option| tree::names(option).any(|name| has_phrase(&shown, &unticked(name)));
+        let is_shown = chosen.iter().all(shows);
         // A menu keeps its ticks to itself.
         if !is_shown && options.is_empty() && chosen.iter().all(|option| option.checked.is_some()) {
             self.open().await?;

@@ -333,7 +333,10 @@ impl Act {
             Outcome::Unseen => self.refuse(refusal::unseen()),
             _ if op.uses_pointer() => self.pointed(op, outcome),
             Outcome::Gone | Outcome::Stopped => self.refuse(refusal::stale()),
-            Outcome::Cancelled => self.outcome = Some(Err(refusal::cancelled())),
+            Outcome::Cancelled => match op {
+                Op::Paste(text) => self.then([Task::Perform(Op::Compose(text))]),
+                _ => self.outcome = Some(Err(refusal::cancelled())),
+            },
             _ => self.keyed(op, outcome),
         }
     }

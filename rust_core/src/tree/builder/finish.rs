@@ -15,7 +15,7 @@ impl Builder<'_> {
             .open
             .iter()
             .rev()
-            .take(4)
+            .take(10)
             .map(|above| self.semantics.role(above.element))
             .find(|role| !role.is_none());
         parent.is_some_and(|role| matches!(role.name, "table" | "grid" | "treegrid" | "row"))
@@ -46,6 +46,9 @@ impl Builder<'_> {
             (open.passage.prose.run.finish(), open.label, children);
         let is_root = self.open.is_empty();
         let role = semantics.role(element);
+        if matches!(role.name, "grid" | "treegrid") {
+            self.join_panes(element, &mut node.children);
+        }
         if open.fate == Fate::Container {
             adopt_plain_content(&mut node, role.name == "heading", is_root && element == 0);
         }

@@ -3,6 +3,7 @@
 mod fate;
 mod finish;
 mod order;
+mod panes;
 
 use fate::Fate;
 use order::{Place, place_of};
