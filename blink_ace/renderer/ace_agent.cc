@@ -276,8 +276,9 @@ void AceAgent::GetOutcome(uint64_t id, GetOutcomeCallback callback) {
   // Messages also come in while a handler waits for a debugger, as one does
   // that opens a window.
   if (AceWatch* watch = recorder_->WatchOf(id); watch && watch->is_performing) {
-    watch->after_op = BindOnce(&AceAgent::GetOutcome, WrapWeakPersistent(this),
-                               id, std::move(callback));
+    watch->after_op =
+        blink::BindOnce(&AceAgent::GetOutcome, WrapWeakPersistent(this), id,
+                        std::move(callback));
     return;
   }
   // The watch goes only with a document that the op's own events have ended.

@@ -38,10 +38,20 @@ bool IsHiddenInSelect(const Element& element) {
   return !has_style(&element) && has_style(element.parentElement());
 }
 
+// Whether `animation` is running, and can do more than change a colour.
+bool IsMoving(const Animation& animation) {
+  if (!animation.Playing()) {
+    return false;
+  }
+  const auto* transition = DynamicTo<CSSTransition>(animation);
+  return !transition || !(transition->transitionProperty().ends_with("color") ||
+                          transition->transitionProperty().ends_with("shadow"));
+}
+
 bool IsAnimating(const Element& element) {
   if (ElementAnimations* animations = element.GetElementAnimations()) {
     for (const auto& entry : animations->Animations()) {
-      if (AceIsMoving(*entry.key)) {
+      if (IsMoving(*entry.key)) {
         return true;
       }
     }
@@ -57,15 +67,6 @@ bool IsSkewed(const LayoutObject& object) {
 }
 
 }  // namespace
-
-bool AceIsMoving(const Animation& animation) {
-  if (!animation.Playing()) {
-    return false;
-  }
-  const auto* transition = DynamicTo<CSSTransition>(animation);
-  return !transition || !(transition->transitionProperty().ends_with("color") ||
-                          transition->transitionProperty().ends_with("shadow"));
-}
 
 void AceFlags::AddText(const LayoutText& text) {
   const ComputedStyle& style = text.StyleRef();

@@ -7,7 +7,6 @@
 
 namespace blink {
 
-class Animation;
 class ComputedStyle;
 class Element;
 class LayoutObject;
@@ -32,9 +31,6 @@ class AceFlags {
  private:
   uint64_t bits_ = 0;
 };
-
-// Whether `animation` is running, and can do more than change a colour.
-bool AceIsMoving(const Animation& animation);
 
 }  // namespace blink
 

@@ -42,7 +42,7 @@ pub enum Command {
     },
     /// Commit a field's edit
     Change(On),
-    /// Choose options, by value or visible text, in a select, listbox or combobox
+    /// Choose options, by value or visible text, in a select, listbox, combobox or menu
     Select {
         #[command(flatten)]
         on: On,
@@ -67,7 +67,7 @@ pub enum Command {
         /// The id or the name of the node to drop on
         to: String,
     },
-    /// Give files, from a folder that --uploads allowed, to a file input
+    /// Give files, from a folder that --uploads allowed, to a file input or a drop area
     Upload {
         #[command(flatten)]
         on: On,

@@ -28,7 +28,10 @@ impl Page {
         let editing = self.perform(&open, step, before, result).await?;
         let is_editor = |field: &&Node| {
             field.actions.contains(&Action::Input)
-                && before.content.find(field.id).is_none_or(|old| !old.focused || old.value != field.value)
+                && before
+                    .content
+                    .find(field.id)
+                    .is_none_or(|old| !old.focused || old.value != field.value)
         };
         let Some(editor) = editing.content.find(focused(&editing.content)).filter(is_editor) else {
             let reason = "a double click on the cell opened no field; read the page";

@@ -64,7 +64,9 @@ impl Page {
             Some(node) if action == Action::Select => {
                 return self.select(step, node, before, result).await;
             }
-            Some(node) if matches!(action, Action::Input | Action::InputSubmit) && is_sheet_cell(node) => {
+            Some(node)
+                if matches!(action, Action::Input | Action::InputSubmit) && is_sheet_cell(node) =>
+            {
                 return self.edit_cell(step, node, &before, result).await;
             }
             None if action == Action::Select => {

@@ -143,8 +143,12 @@ fn write_state(out: &mut String, node: &Node) {
         escape_into(out, &node.input_type, &[']', '"', '\\']);
     }
     flags.iter().filter(|(_, is_set)| *is_set).for_each(|(flag, _)| out.extend([" ", flag]));
-    write_quoted(out, "min", &node.min);
-    write_quoted(out, "max", &node.max);
+    for (name, bound) in [("min", &node.min), ("max", &node.max)] {
+        // So large a bound stands for none.
+        if !bound.parse::<f64>().is_ok_and(|bound| bound.abs() > 1e15) {
+            write_quoted(out, name, bound);
+        }
+    }
     write_quoted(out, "step", if node.step == "1" { "" } else { &node.step });
     if let Some(length) = node.max_length {
         _ = write!(out, " maxlength={length}");

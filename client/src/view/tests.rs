@@ -54,6 +54,38 @@ See [5:the terms].
 }
 
 #[test]
+fn spanned_cells_keep_the_columns_in_line() {
+    let cell = |text: &str, rows: u16, columns: u16| json!({"id": 9, "role": "cell", "text": text, "rowSpan": rows, "colSpan": columns});
+    let row = |cells: Value| json!({"id": 8, "role": "row", "children": cells});
+    let rows = [
+        row(json!([cell("a", 1, 1), cell("Both", 2, 2), cell("d", 1, 1), cell("Tall", 3, 1)])),
+        row(json!([cell("e", 1, 1), cell("f", 1, 1)])),
+        row(json!([cell("Note", 1, 1000)])),
+        row(json!([cell("g", 1, 1), cell("h", 1, 1)])),
+    ];
+    let expected = "[7 table]\n a | Both | ← | d | Tall\n e | ↑Both | ← | f | ↑Tall\n Note\n g | h";
+    assert_eq!(outline(json!([group(7, "table", rows)])), expected);
+}
+
+#[test]
+fn groups_and_suggestions_are_told_from_options() {
+    let option = |text: &str, group: &str| json!({"text": text, "value": text, "group": group});
+    let options = [
+        option("Any", ""),
+        option("Oslo", "North"),
+        option("Bodø", "North"),
+        option("Rome", "South"),
+    ];
+    let nodes = json!([
+        {"id": 2, "role": "combobox", "label": "Town", "options": options, "action": ["select"]},
+        with(field(3, "Fruit", "Pe"), json!({"options": [option("Pear", "")]})),
+    ]);
+    let expected = r#"[2 select "Town" options "Any"; in "North": "Oslo" "Bodø"; in "South": "Rome"]
+[3 textbox "Fruit"="Pe" suggests "Pear"]"#;
+    assert_eq!(outline(nodes), expected);
+}
+
+#[test]
 fn an_open_modal_comes_first_and_once() {
     let dialog =
         with(group(4, "dialog", [button(5, "Yes"), button(6, "No")]), json!({"modal": true}));

@@ -5,6 +5,8 @@ use crate::scene::Flag;
 
 /// More blocks of text than this under one listener are an application, not a tile.
 const TILE_BLOCKS: u32 = 8;
+/// In CSS pixels.
+const WIDEST_EDGE: f32 = 10.0;
 
 impl Semantics<'_> {
     /// The node's content is complete, and its parent's is not.
@@ -22,8 +24,9 @@ impl Semantics<'_> {
         }
         if items.is_empty() {
             self.meanings[node].is_guessed_clickable = self.looks_clickable(node);
-            self.meanings[node].is_grip =
-                !in_control && field.is_none() && self.looks_grabbable(node);
+            self.meanings[node].is_grip = (!in_control || self.is_port(node))
+                && field.is_none()
+                && self.looks_grabbable(node);
         } else {
             let content = &mut self.meanings[node].content;
             (content.has_controls, content.has_structure) = (true, true);
@@ -59,6 +62,7 @@ impl Semantics<'_> {
             matches!(scene.tag(node), "path" | "rect" | "circle" | "line" | "polygon" | "g");
         if !has_listener
             || is_shape && !has_pointer && !content.has_text && !scene.has(node, Flag::GrabCursor)
+            || self.is_column_edge(node)
             || role.is(Traits::CONTAINER)
             || scene.has(node, Flag::Contents) && !has_pointer
         {
@@ -76,6 +80,14 @@ impl Semantics<'_> {
             || !content.has_structure
                 && content.blocks <= TILE_BLOCKS
                 && !self.is_application_root(node)
+    }
+
+    /// The strip between two cells, by which a column is resized. It would count as a column itself.
+    fn is_column_edge(&self, node: usize) -> bool {
+        self.role(self.scene.parent(node)).name == "row"
+            && self.role(node).is_none()
+            && !self.content(node).has_text
+            && self.scene.bounds(node).width() <= WIDEST_EDGE
     }
 
     /// It is the face of the control around it, as in a web component's shadow tree.

@@ -102,6 +102,13 @@ impl Semantics<'_> {
             Some(FieldKind::Checkbox) if scene.has(element, Flag::Indeterminate) => {
                 Some(Checked::Mixed)
             }
+            // A drawn switch may cancel every click of its input, and keep the state itself.
+            Some(FieldKind::Checkbox)
+                if self.role(element).name == "switch"
+                    && scene.attribute_is(element, "aria-checked", "true") =>
+            {
+                Some(Checked::Is(true))
+            }
             Some(FieldKind::Checkbox | FieldKind::Radio) => {
                 Some(Checked::Is(scene.has(element, Flag::Checked)))
             }

@@ -81,7 +81,9 @@ impl Semantics<'_> {
         };
         let id = |node| vocabulary::purpose(scene.attribute(node, "id")?);
         let destination = |node| file_stem(scene.attribute(node, "href")?);
+        let port = || self.is_port(node).then(|| self.side_of(node)).flatten();
         self.icon_hint(node)
+            .or_else(|| port().map(|side| format!("{side} port")))
             .or_else(|| self.first_clue(node, &[&form_name, &class, &id, &destination]))
     }
 

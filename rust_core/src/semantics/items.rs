@@ -72,12 +72,34 @@ impl Semantics<'_> {
     pub(super) fn looks_grabbable(&self, node: usize) -> bool {
         let scene = self.scene;
         let starts = |cursor| scene.has(node, cursor) && !scene.has(scene.parent(node), cursor);
-        let bounds = scene.bounds(node);
-        let is_port = || bounds.width().max(bounds.height()) <= LARGEST_PORT;
-        (starts(Flag::GrabCursor) || starts(Flag::CrossCursor) && is_port())
+        (starts(Flag::GrabCursor) || self.is_port(node))
             && !scene.has(node, Flag::Text)
             && !scene.has(node, Flag::NoPointer)
             && !matches!(scene.tag(node), "html" | "body" | "::before" | "::after")
+    }
+
+    /// Where a wire of a diagram starts or ends.
+    pub(super) fn is_port(&self, node: usize) -> bool {
+        let (scene, bounds) = (self.scene, self.scene.bounds(node));
+        scene.has(node, Flag::CrossCursor)
+            && !scene.has(scene.parent(node), Flag::CrossCursor)
+            && bounds.width().max(bounds.height()) <= LARGEST_PORT
+    }
+
+    /// The side of its shape on which a port lies.
+    pub(super) fn side_of(&self, port: usize) -> Option<&'static str> {
+        let scene = self.scene;
+        let is_shape = |&above: &usize| self.content(above).has_text || self.is_control(above);
+        let shape = scene.bounds(scene.ancestors(port).take(3).find(is_shape)?);
+        let (own, centre) = (scene.bounds(port).centre(), shape.centre());
+        let (x, y) =
+            ((own.left - centre.left) / shape.width(), (own.top - centre.top) / shape.height());
+        Some(match x.abs() > y.abs() {
+            true if x < 0.0 => "left",
+            true => "right",
+            false if y < 0.0 => "top",
+            false => "bottom",
+        })
     }
 
     pub fn is_draggable(&self, element: usize) -> bool {

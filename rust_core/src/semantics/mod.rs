@@ -189,7 +189,10 @@ impl<'a> Semantics<'a> {
                 || matches!(scene.tag(node), "article" | "aside" | "main" | "nav" | "section");
             meaning.in_control = parent.in_control
                 || parent.field.is_some()
-                || matches!(parent.role.name, "button" | "link" | "checkbox" | "radio" | "switch")
+                || matches!(
+                    parent.role.name,
+                    "button" | "link" | "checkbox" | "radio" | "switch" | "slider"
+                )
                 || self.relations.control_of(node).is_some();
         }
         meaning

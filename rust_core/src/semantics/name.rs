@@ -44,11 +44,23 @@ impl Semantics<'_> {
     pub fn name(&self, node: usize, from_content: bool) -> Name {
         let scene = self.scene;
         let mut name = Gathering::new(self, node);
-        // A widget that replaces a select is often named by its value, and the label stays behind.
-        if let Some(select) =
-            (self.role(node).name == "combobox").then(|| self.replaced_select(node)).flatten()
-        {
-            self.relations.labels(select).iter().for_each(|&label| name.subtree(label, true));
+        // A drawn select is often named by its value, while the label is on the field that it replaces.
+        if self.role(node).name == "combobox" && self.field(node).is_none() {
+            let inner = scene
+                .subtree(node)
+                .take(MOST_NODES)
+                .find(|&at| self.field(at) == Some(FieldKind::Text));
+            let owners = [Some(node), self.replaced_select(node), inner].into_iter().flatten();
+            let mut labels = owners.map(|owner| self.relations.labels(owner));
+            for &label in labels.find(|labels| !labels.is_empty()).unwrap_or_default() {
+                name.subtree(label, true);
+            }
+            let is_unnamed = name.prose.run.is_empty()
+                && !scene.has_attribute(node, "aria-labelledby")
+                && !scene.has_attribute(node, "aria-label");
+            if let Some(inner) = inner.filter(|_| is_unnamed) {
+                name.references(inner, |source| self.exists_to_label(source, inner));
+            }
         }
         if name.prose.run.is_empty() {
             name.references(node, |source| self.exists_to_label(source, node));

@@ -82,6 +82,8 @@ impl Prose {
         let sinks = own.bottom - last.bottom;
         let is_measured = is_between_digits
             && scene.text(node).len() <= LONGEST_SCRIPT
+            // Larger text after smaller has come back to the line.
+            && own.height() <= last.height() + 0.5
             && own.shares_rows_with(last);
         match tagged {
             // Both are off the line, and so on one of their own.

@@ -30,7 +30,10 @@ impl<'a> Relations<'a> {
                 let control = match scene.attribute(node, "for") {
                     Some(id) => {
                         // No host is asked whether a custom element belongs to forms. Its label says so.
-                        let is_custom = |control| scene.tag(control).contains('-');
+                        let is_custom = |control| {
+                            scene.tag(control).contains('-')
+                                || scene.attribute_is(control, "role", "combobox")
+                        };
                         relations
                             .by_id(node, id)
                             .filter(|&control| is_labelable(scene, control) || is_custom(control))

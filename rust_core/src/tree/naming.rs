@@ -32,6 +32,11 @@ pub fn name_control(semantics: &Semantics, element: usize, node: &mut Node) {
             node.text = name.text;
         }
         Source::Content | Source::None => {}
+        // A label that floats in the box is not a part of the value.
+        _ if role.name == "combobox" && node.text.starts_with(&format!("{} ", name.text)) => {
+            node.text.drain(..=name.text.len());
+            node.label = name.text;
+        }
         _ if holds(&node.text, &name.text) => {}
         _ if node.text.is_empty()
             && node.children.is_empty()

@@ -7,5 +7,6 @@ mod pages;
 mod policy;
 mod receipts;
 mod recovery;
+mod seeing;
 mod select;
 mod values;

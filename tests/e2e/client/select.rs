@@ -122,3 +122,52 @@ async fn an_option_stays_itself_when_it_gains_a_mark() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_group_tells_namesakes_apart_and_a_suggestion_is_written() {
+    let mut agent = Agent::with(
+        "<select id=town aria-label=Town><optgroup label=Maine><option value=me>Portland</optgroup>
+        <optgroup label=Oregon><option value=or>Portland</select>
+        <input id=code aria-label=Airport list=codes><datalist id=codes><option value=OSL>Oslo</datalist>",
+    )
+    .await;
+    choose(&mut agent, Step::select("Town", "Oregon / Portland")).await;
+    choose(&mut agent, Step::select("Airport", "Oslo")).await;
+    assert_eq!(agent.eval("[town.value, code.value]").await, json!(["or", "OSL"]));
+}
+
+#[tokio::test]
+async fn a_choice_that_fails_part_way_says_what_it_did() {
+    let mut agent = Agent::with(
+        r#"<ul role=listbox aria-label=Days aria-multiselectable=true
+            onclick="event.target.ariaSelected = true; lastElementChild.ariaDisabled = true">
+        <li role=option>Mon<li role=option>Tue</ul>"#,
+    )
+    .await;
+    let receipt = agent.attempt(select_all("Days", &["Mon", "Tue"])).await;
+    assert_shows(receipt, &["failed select", r#"before that it chose "Mon""#, "disabled"]);
+}
+
+#[tokio::test]
+async fn other_choices_are_taken_back_and_a_look_alike_button_is_left() {
+    let mut agent = Agent::with(
+        r#"<section aria-label=Filter><div><b>Herbs</b> <button onclick="window.deleted = true">Delete</button></div>
+        <span id=chips></span><input id=box role=combobox aria-label=Herb aria-expanded=false></section>
+        <div id=list></div><script>
+        const held = new Set(['Mint']);
+        const draw = open => {
+          box.ariaExpanded = open;
+          chips.innerHTML = [...held].map(herb => `<div>${herb} <button data-herb=${herb}>×</button></div>`).join('');
+          const others = ['Dill', 'Mint', 'Sage'].filter(herb => open && !held.has(herb));
+          list.innerHTML = others.map(herb => `<div role=option>${herb}</div>`).join('');
+        };
+        box.onclick = () => draw(true);
+        list.onclick = ({target}) => draw(!held.add(target.textContent));
+        chips.onclick = ({target}) => draw(!held.delete(target.dataset.herb));
+        draw(false);
+        </script>"#,
+    )
+    .await;
+    choose(&mut agent, select_all("Herb", &["Dill", "Sage"])).await;
+    assert_eq!(agent.eval("[[...held], window.deleted]").await, json!([["Dill", "Sage"], null]));
+}

@@ -1,16 +1,12 @@
-//! What a tree shows of a drawn select: its options, and the choices that it holds.
+//! Finding a drawn select's options in the tree.
 
 use std::collections::HashSet;
 
+use super::held::removes;
 use crate::act::same::unticked;
 use crate::text::{fold, has_phrase};
-use crate::tree::{Index, folded_words, is_control, is_field, names};
-use crate::wire::{Action, Checked, Node, NodeId};
-
-/// More nodes than this around a control are a form, and not the control's own box.
-const BOX_NODES: usize = 60;
-/// How the button that takes a choice back is named.
-const REMOVING: [&str; 8] = ["remove", "delete", "deselect", "unselect", "close", "×", "✕", "x"];
+use crate::tree::{Index, is_control, is_field, names};
+use crate::wire::{Checked, Node, NodeId};
 
 /// The nodes that were there while the list was closed. None of them is one of its options.
 pub(super) type Closed = HashSet<NodeId>;
@@ -29,14 +25,21 @@ pub(super) fn options<'a>(root: &'a Node, id: NodeId, closed: Option<&Closed>) -
     let Some(at) = index.position(id) else { return Vec::new() };
     let control = index.nodes[at];
     let is_choice = |node: &&Node| is_option(node) || matches!(&*node.role, "radio" | "tab");
-    let own: Vec<_> = control.descendants().skip(1).filter(is_choice).collect();
+    let is_new = |node: &Node| closed.is_none_or(|closed| !closed.contains(&node.id));
+    let is_closed = control.expanded == Some(false);
+    // A control may draw the choices that it holds as options too.
+    let is_listed = |node: &&Node| {
+        is_new(node)
+            && !node.children.iter().any(removes)
+            && !(is_closed && control.find(node.id).is_some())
+    };
+    let own: Vec<_> = control.descendants().skip(1).filter(is_choice).filter(is_listed).collect();
     let is_open = control.expanded.unwrap_or(closed.is_some());
-    if !own.is_empty() && control.expanded != Some(false) || !is_open && closed.is_none() {
+    if !own.is_empty() || !is_open && closed.is_none() {
         return own;
     }
-    let is_new = |node: &Node| closed.is_none_or(|closed| !closed.contains(&node.id));
     let nearest = index.lineage(at).map(|above| -> Vec<_> {
-        index.nodes[above].descendants().filter(|node| is_option(node) && is_new(node)).collect()
+        index.nodes[above].descendants().filter(|node| is_option(node)).filter(is_listed).collect()
     });
     match nearest.into_iter().find(|options| !options.is_empty()) {
         Some(options) => options,
@@ -97,59 +100,9 @@ pub(super) fn scroller<'a>(root: &'a Node, option: NodeId) -> Option<&'a Node> {
     around.find(scrolls).filter(|node| node.role != "document")
 }
 
-/// The control and what is drawn with it, without its list and without any other field.
-fn own_box<'a>(root: &'a Node, id: NodeId, options: &[Node]) -> Vec<&'a Node> {
-    let index = Index::new(root);
-    let Some(at) = index.position(id) else { return Vec::new() };
-    let is_listed = |node: &Node| options.iter().any(|option| option.find(node.id).is_some());
-    let own = index.subtree(at);
-    let is_alone = |&above: &usize| {
-        let mut nodes = index.subtree(above).filter(|&at| !is_listed(index.nodes[at]));
-        let is_other_field = |at: usize| is_field(index.nodes[at]) && !own.contains(&at);
-        above > 0 && nodes.clone().count() <= BOX_NODES && !nodes.any(is_other_field)
-    };
-    let around = index.lineage(at).skip(1).take(1).find(is_alone).unwrap_or(at);
-    index.nodes[around].descendants().filter(|node| !is_listed(node)).collect()
-}
-
-/// The folded words by which the control shows what it holds.
-pub(super) fn shown(root: &Node, id: NodeId, options: &[Node]) -> String {
-    folded_words(own_box(root, id, options).into_iter())
-}
-
-/// The same without what is typed into it, which is no choice yet.
-pub(super) fn shown_beside(root: &Node, id: NodeId, options: &[Node]) -> String {
-    let is_drawn = |node: &&Node| !node.actions.contains(&Action::Input);
-    folded_words(own_box(root, id, options).into_iter().filter(is_drawn))
-}
-
-/// A choice that the control shows with a button to take it back.
-pub(super) struct Chip {
-    pub name: String,
-    pub remove: NodeId,
-}
-
-pub(super) fn chips(root: &Node, id: NodeId, options: &[Node]) -> Vec<Chip> {
-    let removes = |node: &Node| {
-        let name = fold(node.name());
-        is_control(node) && REMOVING.contains(&name.split(' ').next().unwrap_or_default())
-    };
-    let as_chip = |node: &Node| {
-        let [first, second] = &node.children[..] else { return None };
-        let (text, button) = if removes(first) { (second, first) } else { (first, second) };
-        let is_chip = removes(button) && !is_field(text) && !text.text.is_empty();
-        is_chip.then(|| Chip { name: unticked(&text.text), remove: button.id })
-    };
-    let nodes = own_box(root, id, options);
-    let mut chips: Vec<_> = nodes.iter().filter_map(|node| as_chip(node)).collect();
-    // The button may be all that ties a choice to its name: "Remove Mint".
-    for button in nodes.iter().filter(|node| removes(node)) {
-        let name = fold(button.name());
-        let name = name.split_once(' ').map_or("", |(_, rest)| rest);
-        let is_shown = nodes.iter().any(|node| !name.is_empty() && fold(&node.text) == name);
-        if is_shown && chips.iter().all(|chip| chip.remove != button.id) {
-            chips.push(Chip { name: name.to_owned(), remove: button.id });
-        }
-    }
-    chips
+/// The combobox around a field, which outlasts it; or else the node itself.
+pub(super) fn outermost(root: &Node, id: NodeId) -> NodeId {
+    let holds =
+        |node: &&Node| node.role == "combobox" && node.children.iter().any(|own| own.id == id);
+    root.descendants().find(holds).map_or(id, |node| node.id)
 }

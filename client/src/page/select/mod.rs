@@ -1,5 +1,6 @@
 //! Choosing options by value or by visible text, in native selects and in drawn ones.
 
+mod held;
 mod list;
 mod search;
 mod widget;

@@ -61,15 +61,13 @@ impl Widget<'_> {
         Ok(found)
     }
 
-    /// The control itself, or the field that took the focus when its list opened.
+    /// The control, a field in it, or the field that took the focus when its list opened.
     pub(super) fn search_field(&self) -> Option<&Node> {
         let root = &self.now.content;
         let control = root.find(self.id)?;
-        let is_its_own = |field: &&Node| {
-            control.find(field.id).is_some()
-                || self.closed.as_ref().is_some_and(|closed| !closed.contains(&field.id))
-        };
-        let mut fields = [control].into_iter().chain(root.find(focused(root)).filter(is_its_own));
+        let is_its_own =
+            |field: &&Node| self.closed.as_ref().is_some_and(|closed| !closed.contains(&field.id));
+        let mut fields = control.descendants().chain(root.find(focused(root)).filter(is_its_own));
         fields.find(|field| field.actions.contains(&Action::Input))
     }
 

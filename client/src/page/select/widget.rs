@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::held::Held;
 use super::list::{self, Closed, is_on};
 use super::path;
 use crate::act::same::unticked;
 use crate::act::stale;
 use crate::text::{has_phrase, quote};
-use crate::tree::{self, focused, is_field};
+use crate::tree::{focused, is_field, names};
 use crate::wire::{Action, ActionParams, Code, Effect, Node, NodeId, PageContent};
 use crate::{Error, Page, Postcondition, Result, Step, StepResult};
 
@@ -37,6 +38,7 @@ impl<'a> Widget<'a> {
         id: NodeId,
         now: Arc<PageContent>,
     ) -> Self {
+        let id = list::outermost(&now.content, id);
         Self { page, step, result, id, now, closed: None, done: Vec::new(), effects: None }
     }
 
@@ -53,6 +55,10 @@ impl<'a> Widget<'a> {
         (self.result.effects, self.result.focus) = (effects, None);
         self.result.messages.clear();
         self.result.postcondition = *outcome.as_ref().unwrap_or(&Postcondition::Unverifiable);
+        // The doubt comes from this step's own earlier clicks.
+        if self.result.postcondition == Postcondition::Verified {
+            self.result.effects.iter_mut().for_each(|effect| effect.uncertain = false);
+        }
         if outcome.is_err() && !self.done.is_empty() {
             self.result.messages.push(format!("before that it {}", self.done.join(", ")));
         }
@@ -69,8 +75,8 @@ impl<'a> Widget<'a> {
         if has_levels && choices.iter().all(|choice| list::named(&first, choice).is_none()) {
             choices = choices.into_iter().flat_map(path).collect();
         }
-        let held = list::chips(&self.now.content, self.id, &first);
-        let beside = list::shown_beside(&self.now.content, self.id, &first);
+        let held = self.held().chips();
+        let beside = self.held().drawn_words();
         let is_held = |choice: &str| held.iter().any(|chip| chip.name == unticked(choice));
         let missing: Vec<_> = choices.iter().copied().filter(|choice| !is_held(choice)).collect();
         if missing.len() > 1 && !has_levels {
@@ -107,7 +113,6 @@ impl<'a> Widget<'a> {
 
     /// `first` are the options as they were before any choice.
     async fn clear_others(&mut self, chosen: &[Node], first: &[Node]) -> Result<()> {
-        let is_wanted = |name: &str| chosen.iter().any(|option| unticked(option.name()) == name);
         let wanted: Vec<_> = chosen.iter().filter_map(|own| list::recognise(own, first)).collect();
         for old in first.iter().filter(|old| is_on(old) && !wanted.contains(old)) {
             self.open().await?;
@@ -116,13 +121,9 @@ impl<'a> Widget<'a> {
                 self.click(option.id, "took back", option.name()).await?;
             }
         }
-        let unwanted = |widget: &Self| {
-            let mut chips = list::chips(&widget.now.content, widget.id, &widget.options());
-            chips.retain(|chip| !is_wanted(&chip.name));
-            chips
-        };
-        for _ in 0..unwanted(self).len() {
-            let Some(chip) = unwanted(self).pop() else { break };
+        let surplus = |widget: &Self| widget.held().surplus(chosen, first);
+        for _ in 0..surplus(self).len() {
+            let Some(chip) = surplus(self).pop() else { break };
             self.click(chip.remove, "took back", &chip.name).await?;
         }
         Ok(())
@@ -132,17 +133,15 @@ impl<'a> Widget<'a> {
         if self.control().is_err() {
             return Ok(Postcondition::Unverifiable);
         }
+        let (held, is_whole) = (self.held(), self.step.values.is_some());
         let mut options = self.options();
-        let root = &self.now.content;
-        let (shown, chips) =
-            (list::shown(root, self.id, &options), list::chips(root, self.id, &options));
-        let names: Vec<_> = chosen.iter().map(|option| unticked(option.name())).collect();
-        let is_whole = self.step.values.is_some();
-        if is_whole && chips.iter().any(|chip| !names.contains(&chip.name)) {
+        if is_whole && !held.surplus(chosen, &options).is_empty() {
             return Ok(Postcondition::Differs);
         }
-        let shows = |option| tree::names(option).any(|name| has_phrase(&shown, &unticked(name)));
-        let is_shown = chosen.iter().all(shows);
+        let words = held.words();
+        let shows = |option| names(option).any(|name| has_phrase(&words, &unticked(name)));
+        let is_shown = chosen.iter().all(shows) && !(is_whole && held.shows_others(chosen));
+        let has_chips = !held.chips().is_empty();
         // A menu keeps its ticks to itself.
         if !is_shown && options.is_empty() && chosen.iter().all(|option| option.checked.is_some()) {
             self.open().await?;
@@ -150,18 +149,23 @@ impl<'a> Widget<'a> {
         }
         let wanted: Vec<_> =
             chosen.iter().filter_map(|own| list::recognise(own, &options)).collect();
-        let is_right =
-            |option: &Node| wanted.contains(&option) == is_on(option) || !is_whole && is_on(option);
-        // Some lists mark the option under the pointer, and not the chosen ones.
-        let is_marked = options.iter().any(is_on) && chips.is_empty();
+        let is_on_anywhere = |name| options.iter().any(|own| own.name() == name && is_on(own));
+        let is_right = |option: &Node| match wanted.iter().find(|own| own.name() == option.name()) {
+            Some(own) => is_on_anywhere(own.name()),
+            None => !is_whole || !is_on(option),
+        };
+        // Beside chips, a mark may only say where the pointer is.
+        let is_marked = options.iter().any(is_on) && !has_chips;
         Ok(match options.iter().all(is_right) {
-            true if is_shown || is_marked && wanted.len() == chosen.len() => {
-                Postcondition::Verified
-            }
+            true if is_marked && wanted.len() == chosen.len() => Postcondition::Verified,
             false if is_marked => Postcondition::Unchanged,
-            false if is_shown => Postcondition::Verified,
+            _ if is_shown => Postcondition::Verified,
             _ => Postcondition::Unverifiable,
         })
+    }
+
+    fn held(&self) -> Held<'_> {
+        Held::of(&self.now.content, self.id, &self.options())
     }
 
     async fn click(&mut self, id: NodeId, verb: &str, name: &str) -> Result<()> {
