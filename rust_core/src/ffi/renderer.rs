@@ -112,6 +112,7 @@ mod bridge {
         type Scene;
         #[cxx_name = "IsRelevantAttribute"]
         fn is_relevant_attribute(name: &[u8]) -> bool;
+        #[allow(clippy::too_many_arguments)]
         #[cxx_name = "NewScene"]
         fn new_scene(
             records: &[Record],

@@ -93,7 +93,7 @@ pub(super) fn toggles(root: &Node, option: &Node) -> bool {
 }
 
 /// The nearest scroller around an option, unless that is the page.
-pub(super) fn scroller<'a>(root: &'a Node, option: NodeId) -> Option<&'a Node> {
+pub(super) fn scroller(root: &Node, option: NodeId) -> Option<&Node> {
     let index = Index::new(root);
     let mut around = index.lineage(index.position(option)?).map(|at| index.nodes[at]);
     let scrolls = |node: &&Node| node.scroll.is_some_and(|scroll| scroll.max_y > 0);
