@@ -154,8 +154,7 @@ ace::Outcome AceOp::Key() {
   if (!Send(event)) {
     return Of(OutcomeKind::Unseen);
   }
-  // The gate sees neither another frame's events, nor any before the page's own
-  // listeners on the window.
+  // The gate does not see another frame's events.
   const bool is_diverted = op_.is_guarded && !text.empty() &&
                            document_.IsActive() && !watch_.HoldsFocus() &&
                            !gate.WasKeyCancelled();

@@ -1,6 +1,8 @@
 #include "ace/blink_ace/renderer/ace_gate.h"
 
+#include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "ace/blink_ace/renderer/ace_aim.h"
 #include "ace/blink_ace/renderer/ace_watch.h"
@@ -32,6 +34,11 @@ void AceGate::Listen() {
   if (LocalDOMWindow* window = watch_->document().domWindow()) {
     for (const AtomicString* type : GatedTypes()) {
       window->addEventListener(*type, this, /*use_capture=*/true);
+      // The page's own listeners on the window must not come first.
+      if (EventListenerVector* listeners = window->GetEventListeners(*type)) {
+        std::rotate(listeners->begin(), std::prev(listeners->end()),
+                    listeners->end());
+      }
     }
   }
 }

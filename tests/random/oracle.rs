@@ -61,7 +61,7 @@ impl Trial<'_> {
                 }
                 ("keydown", "keydown") => self.reaches(record) || self.is_above(record),
                 // The page may cut or drop the edit that it is offered.
-                ("input", "input" | "beforeinput") | ("pointerdown", "pointerdown") => {
+                ("input", "input" | "beforeinput" | "drop") | ("pointerdown", "pointerdown") => {
                     self.reaches(record)
                 }
                 _ => false,
@@ -90,9 +90,8 @@ impl Trial<'_> {
                 self.pointer_allows(deed, before)
             }
             Action::Keydown | Action::Type | Action::InputSubmit => self.keys_allow(deed, before),
-            Action::Input | Action::Select | Action::Upload => {
-                deed.kind == "input" && self.reaches(deed)
-            }
+            Action::Input | Action::Select => deed.kind == "input" && self.reaches(deed),
+            Action::Upload => matches!(&*deed.kind, "input" | "drop") && self.reaches(deed),
             _ => false,
         }
     }

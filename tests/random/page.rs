@@ -228,7 +228,13 @@ impl Writer {
             html += &match sign {
                 '@' => name.clone(),
                 _ if is_quoted => sign.into(),
-                '~' => format!("data-n={name} {} {}", self.handler(), self.rare_style()),
+                '~' => {
+                    let (handler, style) = (self.handler(), self.rare_style());
+                    // A press on such a field crashes Chromium itself: see docs/testing.md.
+                    let crashes =
+                        template.contains("<input") && style.contains("content-visibility:hidden");
+                    format!("data-n={name} {handler} {}", if crashes { "" } else { &style })
+                }
                 '^' => self.content(depth),
                 '%' => self.text(),
                 '!' => self.control(),

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use ace_client::wire::Code;
 use ace_tests::Site;
 use ace_tests::likeness::{Leeway, effect_kinds, tree_difference};
 use fastrand::Rng;
@@ -26,6 +27,7 @@ pub struct Round<'a> {
     /// Each step's turn on the first host.
     pub turns: Vec<Turn>,
     site: Site,
+    has_parted: bool,
 }
 
 /// A fault, and the index of the host that had it, unless it lies between them.
@@ -48,7 +50,7 @@ impl<'a> Round<'a> {
         for (path, html) in &pages.documents {
             site.page(path, html);
         }
-        Self { seed, pages, players: Vec::new(), turns: Vec::new(), site }
+        Self { seed, pages, players: Vec::new(), turns: Vec::new(), site, has_parted: false }
     }
 
     pub async fn play(
@@ -74,6 +76,9 @@ impl<'a> Round<'a> {
                 self.players.iter_mut().map(|player| player.play(rng.clone(), file, settles));
             let turns: Option<Vec<_>> = all(join_all(playing).await)?.into_iter().collect();
             let Some(mut turns) = turns else { break };
+            // That is a race which one host has lost and has owned up to. The pages may differ now.
+            let is_unknown = |turn: &Turn| turn.answer.code == Some(Code::OutcomeUnknown);
+            self.has_parted |= turns.iter().any(is_unknown) && !turns.iter().all(is_unknown);
             self.compare(&turns)?;
             self.turns.push(turns.swap_remove(0));
         }
@@ -82,7 +87,7 @@ impl<'a> Round<'a> {
 
     /// The places of the players that must agree with the first.
     fn peers(&self) -> std::ops::Range<usize> {
-        1..if self.pages.has_timers { 1 } else { self.players.len() }
+        1..if self.pages.has_timers || self.has_parted { 1 } else { self.players.len() }
     }
 
     async fn read(&mut self, client: usize) -> Result<(), Failure> {

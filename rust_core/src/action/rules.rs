@@ -34,7 +34,7 @@ impl Rules<'_> {
                 "The control is disabled. Do first what enables it.",
             ));
         }
-        if scene.has(target, Flag::Inert) && self.params.action != Action::Scroll {
+        if semantics.is_inert(target) && self.params.action != Action::Scroll {
             return Err(Refusal::new(
                 Code::Inert,
                 "The node is inert, as behind a modal dialog. Deal with that first.",

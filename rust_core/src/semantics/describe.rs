@@ -28,7 +28,7 @@ impl Semantics<'_> {
             current: self.current(element).into(),
             selected: aria("aria-selected"),
             disabled: is_control && self.is_disabled(element),
-            inert: is_control && scene.has(element, Flag::Inert),
+            inert: is_control && self.is_inert(element),
             focused: scene.has(element, Flag::Focused) && role.name != "iframe",
             modal: scene.has(element, Flag::Modal) || aria("aria-modal"),
             level: self.level(element),
@@ -55,7 +55,7 @@ impl Semantics<'_> {
         if let Some(kind) = self.field(element) {
             self.describe_field(element, kind, &mut node);
         }
-        if !self.is_disabled(element) && !scene.has(element, Flag::Inert) {
+        if !self.is_disabled(element) && !self.is_inert(element) {
             node.actions = self.actions(element, &node);
         }
         node

@@ -143,6 +143,11 @@ impl<'a> Semantics<'a> {
         self.scene.has(node, Flag::Disabled) || self.meanings[node].is_aria_disabled
     }
 
+    /// A host may not know this of a control without a box, so its label tells.
+    pub fn is_inert(&self, node: usize) -> bool {
+        self.scene.has(self.proxy_label(node).unwrap_or(node), Flag::Inert)
+    }
+
     /// The visible label through which an unseen checkbox or radio is offered.
     pub fn proxy_label(&self, node: usize) -> Option<usize> {
         if self.sight(node) == Sight::Shown

@@ -66,6 +66,8 @@ pub(super) struct Act {
     has_delivered: bool,
     /// The current op is known to have reached its target.
     has_arrived: bool,
+    /// The current op is a key for a document that was already being replaced, and may drop it.
+    is_late_key: bool,
     is_synthetic: bool,
     outcome: Option<Result<(), Refusal>>,
     follow: Follow,
@@ -95,6 +97,7 @@ impl Act {
             has_planned_again: false,
             has_delivered: false,
             has_arrived: false,
+            is_late_key: false,
             is_synthetic: false,
             outcome: None,
             follow: Follow::new(Observation::new(&params, asker.standing.url.clone())),
@@ -129,7 +132,7 @@ impl Act {
 
     pub fn delivered(&mut self, ticket: Ticket, is_certain: bool) {
         if self.awaits(ticket) {
-            self.has_arrived |= is_certain;
+            self.has_arrived |= is_certain && !self.is_late_key;
             self.has_delivered |=
                 matches!(&self.current, Some(Task::Perform(op)) if !self.is_lead_up(op));
         }
@@ -208,6 +211,8 @@ impl Act {
             Some(question) => asker.ask(question),
             None => asker.ask_to_watch(),
         });
+        self.is_late_key =
+            asker.standing.is_leaving && matches!(task, Task::Perform(Op::Key { .. }));
         (self.current, self.has_arrived) = (Some(task), false);
     }
 

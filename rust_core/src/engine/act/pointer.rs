@@ -182,7 +182,8 @@ impl Act {
     }
 
     pub(super) fn hold(&mut self, asker: &mut Asker, logs: Vec<(DocumentId, Result<Log, Miss>)>) {
-        let is_of_press = |timer: &&Timer| timer.origin == Origin::Action && !timer.is_lead_up;
+        // A drag goes through the browser, so a host may not know its handlers for its own.
+        let is_of_press = |timer: &&Timer| timer.origin != Origin::Page && !timer.is_lead_up;
         let timers = logs.iter().flat_map(|(_, log)| log).flat_map(|log| &log.timers);
         let delays =
             timers.filter(is_of_press).map(|timer| timer.delay_ms.unwrap_or(LONGEST_HOLD_MS));

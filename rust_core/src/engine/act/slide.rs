@@ -108,3 +108,51 @@ impl Act {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Where a control from 0 to 1,000 ends, and after how many presses. `moves` is what a key adds.
+    fn slide(from: f64, wanted: f64, moves: impl Fn(&str) -> f64) -> (f64, u32) {
+        let (mut slide, mut value, mut presses) = (Slide { wanted, ..Slide::default() }, from, 0);
+        loop {
+            let (key, is_last) = match slide.next(value) {
+                Next::Press(key) => (key, false),
+                Next::PressLast(key) => (key, true),
+                Next::Reread => continue,
+                Next::Stop => return (value, presses),
+            };
+            (value, presses) = ((value + moves(key)).clamp(0.0, 1000.0), presses + 1);
+            if is_last || presses == MOST_PRESSES {
+                return (value, presses);
+            }
+        }
+    }
+
+    fn keys([up, down]: [&'static str; 2], step: f64) -> impl Fn(&str) -> f64 {
+        move |key| f64::from(i8::from(key == up) - i8::from(key == down)) * step
+    }
+
+    #[test]
+    fn it_finds_the_keys_that_move_a_control_and_their_direction() {
+        for (pair, step) in [(0, 1.0), (1, 1.0), (1, -1.0)] {
+            assert_eq!(slide(20.0, 27.0, keys(STEPS[pair], step)).0, 27.0);
+        }
+        assert_eq!(slide(20.0, 27.0, |_| 0.0), (20.0, 2));
+    }
+
+    #[test]
+    fn a_goal_between_steps_gets_the_nearer_one() {
+        assert_eq!(slide(0.0, 21.0, keys(STEPS[0], 5.0)).0, 20.0);
+        assert_eq!(slide(0.0, 24.0, keys(STEPS[0], 5.0)).0, 25.0);
+    }
+
+    #[test]
+    fn a_far_goal_is_reached_in_strides() {
+        let (step, stride) = (keys(STEPS[0], 1.0), keys(STRIDE, 100.0));
+        let (value, presses) = slide(0.0, 803.0, |key| step(key) + stride(key));
+        assert_eq!(value, 803.0);
+        assert!(presses < 15, "{presses}");
+    }
+}
