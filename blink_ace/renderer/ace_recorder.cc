@@ -94,8 +94,8 @@ void AceRecorder::Invoke(ExecutionContext*, Event* event) {
     return;
   }
   String message;
-  if (event->HasInterface(event_interface_names::kNavigateEvent)) {
-    if (!static_cast<const NavigateEvent&>(*event).downloadRequest().IsNull()) {
+  if (const auto* navigation = DynamicTo<NavigateEvent>(event)) {
+    if (!navigation->downloadRequest().IsNull()) {
       Now().Posted(kDownloadHandoverMs);
     }
   } else if (const auto* error = DynamicTo<ErrorEvent>(event)) {

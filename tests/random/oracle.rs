@@ -59,7 +59,9 @@ impl Trial<'_> {
                 ("pointermove", "pointermove") => {
                     self.reaches(record) || record.path.contains(&self.step.target)
                 }
-                ("keydown", "keydown") => self.reaches(record) || self.is_above(record),
+                ("keydown", "keydown") => {
+                    self.reaches(record) || self.is_above(record) || self.is_in_group(record)
+                }
                 // The page may cut or drop the edit that it is offered.
                 ("input", "input" | "beforeinput" | "drop") | ("pointerdown", "pointerdown") => {
                     self.reaches(record)
@@ -77,6 +79,11 @@ impl Trial<'_> {
         record.path.iter().find(|&name| name == target || name.starts_with('c')) == Some(target)
             || record.labels.as_ref() == Some(target)
             || target.starts_with('t') && self.is_above(record)
+    }
+
+    /// A key for a group goes to what has the focus in it.
+    fn is_in_group(&self, record: &Record) -> bool {
+        self.step.target.starts_with('g') && record.path.contains(&self.step.target)
     }
 
     fn is_above(&self, record: &Record) -> bool {
@@ -129,7 +136,7 @@ impl Trial<'_> {
                 let cannot_focus = !self.element.focusable || !has_reacted;
                 let follows_focus = self.step.params.action == Action::Type
                     && before.iter().any(|record| record.full && self.reaches(record));
-                cannot_focus && self.is_above(deed) || follows_focus
+                cannot_focus && self.is_above(deed) || follows_focus || self.is_in_group(deed)
             }
             // That keydown has been judged already.
             _ if is_with_key => true,

@@ -1,7 +1,6 @@
 //! What each action needs of its target and its arguments.
 
 use super::{Op, Step, files, invalid};
-use crate::scene::Flag;
 use crate::semantics::Semantics;
 use crate::semantics::field::FieldKind;
 use crate::wire::{Action, ActionParams, Code, Refusal};

@@ -1,4 +1,5 @@
-use ace_core::readiness::{Activity, is_at_rest};
+use ace_core::readiness::{Activity, is_at_rest, is_unfinished};
+use ace_core::wire::PageContent;
 
 pub const AT_REST: Activity = Activity {
     age_ms: 300.0,
@@ -38,4 +39,15 @@ fn a_clock_delays_it_less_than_a_second_and_a_request_up_to_the_cap() {
     let waiting = Activity { has_requests: true, ..AT_REST };
     assert!(!is_ready(&[Activity { age_ms: 4_900.0, ..AT_REST }, waiting]));
     assert!(is_ready(&[Activity { age_ms: 5_000.0, ..waiting }, waiting]));
+}
+
+#[test]
+fn a_blank_page_outlasts_the_cap_while_it_loads() {
+    let loading =
+        Activity { age_ms: 6_000.0, has_requests: true, network_idle_ms: 2_000.0, ..AT_REST };
+    let mut page = PageContent::default();
+    assert!(is_unfinished(&[loading], &page));
+    assert!(!is_unfinished(&[Activity { age_ms: 10_000.0, ..loading }], &page));
+    page.content.text = "Welcome".into();
+    assert!(!is_unfinished(&[loading], &page));
 }
