@@ -303,6 +303,10 @@ void AceAgent::Poll(uint64_t id, bool capture, PollCallback callback) {
   if (!watch) {
     return std::move(callback).Run(g_empty_string);
   }
+  // A document that was shut for a grab in one of its frames opens again.
+  if (!watch->Planned(/*is_goal=*/false)) {
+    watch->CloseGate();
+  }
   if (capture) {
     watch->core().Keep(
         Capture(/*include_links=*/false, watch->chooser_input()));

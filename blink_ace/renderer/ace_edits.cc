@@ -24,6 +24,7 @@
 #include "third_party/blink/renderer/core/editing/selection_modifier.h"
 #include "third_party/blink/renderer/core/event_type_names.h"
 #include "third_party/blink/renderer/core/events/clipboard_event.h"
+#include "third_party/blink/renderer/core/exported/web_view_impl.h"
 #include "third_party/blink/renderer/core/frame/local_frame.h"
 #include "third_party/blink/renderer/core/frame/web_local_frame_impl.h"
 #include "third_party/blink/renderer/core/html/forms/html_input_element.h"
@@ -282,6 +283,10 @@ ace::Outcome AceOp::PickValue() {
   if (!input || input->files()) {
     return Of(OutcomeKind::Gone);
   }
+  // An open picker would take the keys that follow.
+  WebLocalFrameImpl::FromFrame(document_.GetFrame())
+      ->ViewImpl()
+      ->CancelPagePopup();
   input->SetUserHasEditedTheField();
   input->SetValue(AceString(op_.text),
                   TextFieldEventBehavior::kDispatchInputAndChangeEvent);

@@ -116,7 +116,12 @@ ace::Outcome AceOp::Run() {
       SendMouse();
       return Of(OutcomeKind::Done);
     case OpKind::Abandon:
-      watch_.OpenGate().HoldClick();
+      if (op_.is_guarded) {
+        // Nothing is planned in this document, so no press is let through.
+        watch_.OpenGate().GuardPress(point_);
+      } else {
+        watch_.OpenGate().HoldClick();
+      }
       return Of(OutcomeKind::Done);
     case OpKind::Press:
       return Press();

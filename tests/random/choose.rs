@@ -65,7 +65,7 @@ fn own_name(node: &Node) -> Option<&str> {
     let is_own = match &name[..1] {
         "c" => is_control,
         "g" => node.role == "group",
-        _ => node.children.is_empty() && node.actions.is_empty(),
+        _ => node.children.is_empty() && node.actions.is_empty() && node.label.is_empty(),
     };
     is_own.then_some(name)
 }

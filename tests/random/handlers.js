@@ -74,7 +74,12 @@ tell({
   nodes: Object.fromEntries(
     named.map((element) => [
       nameOf(element),
-      { ancestors: ancestorsOf(element), focusable: element.tabIndex >= 0 || element.isContentEditable === true, opens: element.type === 'select-one' },
+      {
+        ancestors: ancestorsOf(element),
+        focusable: (element.tabIndex >= 0 || element.isContentEditable === true) && element.style?.display !== 'contents',
+        opens: ['select-one', 'date'].includes(element.type),
+        field: element.matches('input, select, textarea, [contenteditable]'),
+      },
     ]),
   ),
 });

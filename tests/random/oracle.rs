@@ -140,6 +140,16 @@ impl Trial<'_> {
             }
             // That keydown has been judged already.
             _ if is_with_key => true,
+            // Anything but a field may hand a key on, as a grid does to its editor.
+            _ if !self.element.field
+                && before
+                    .iter()
+                    .rev()
+                    .take_while(|record| record.kind != "keydown")
+                    .any(|record| record.kind == "reaction") =>
+            {
+                true
+            }
             "click" if key == "Enter" && deed.control == "submit" => true,
             "keypress" => matches!(key, "Enter" | "Tab"),
             // An arrow moves the choice within a group.
@@ -170,7 +180,12 @@ mod tests {
         let outcome = code.map_or(Ok(()), |code| Err(Refusal::new(code, "")));
         let trial = Trial {
             step: &Move { params, target: "c1".into(), goal: None, is_new_value: true },
-            element: &Element { ancestors: vec!["body".into()], focusable: true, opens: false },
+            element: &Element {
+                ancestors: vec!["body".into()],
+                focusable: true,
+                opens: false,
+                field: true,
+            },
             answer: &ActionResult::new(outcome, "c1".into()),
             records: &records.iter().map(record).collect::<Vec<_>>(),
         };

@@ -50,8 +50,10 @@ impl fmt::Display for Record {
 pub struct Element {
     pub ancestors: Vec<String>,
     pub focusable: bool,
-    /// A select with a popup, which takes the keys while it is open.
+    /// It has a popup, which takes the keys while it is open.
     pub opens: bool,
+    /// It holds a value, and so keeps its keys to itself.
+    pub field: bool,
 }
 
 pub struct Witness {

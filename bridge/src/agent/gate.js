@@ -82,7 +82,9 @@ function guard(occasion, terms, ...nodes) {
   let outcome;
   if (terms.point) {
     own.bounds = boundsOf(own);
-    if (!reaches(own, hit)) outcome = nodes.slice(0, terms.wanted).some(isInDocument) ? 'stopped' : 'gone';
+    // A label is no way to a control that has gone.
+    if (terms.kind === 'press' && !isInDocument(nodes[0])) outcome = 'gone';
+    else if (!reaches(own, hit)) outcome = nodes.slice(0, terms.wanted).some(isInDocument) ? 'stopped' : 'gone';
   } else {
     if (terms.follows) holder = focusedElement();
     if (!keepsFocus(nodes[0])) outcome = focusLeft();

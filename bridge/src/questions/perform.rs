@@ -110,6 +110,8 @@ impl<'a> Performer<'a> {
             Op::ReplaceText { text, at_once } => self.replace_text(&text, at_once).await,
             Op::Compose(text) => self.compose(&text).await,
             Op::Paste(text) => self.act("paste", json!(text)).await,
+            // Each pointer op of the bridge shuts the frames around its own.
+            Op::Shut => Ok(Outcome::Done),
             Op::ReadValue => self.act("readValue", json!(null)).await,
             Op::PickValue(value) => self.pick(json!(value)).await,
             Op::Select(options) => self.pick(json!(options)).await,

@@ -78,6 +78,9 @@ pub enum Op {
     /// Pastes this at the caret, past the clipboard. `Cancelled` if neither a script nor a text
     /// control takes it.
     Paste(String),
+    /// In the top document: holds back any press until the next poll. It may move a frame away from
+    /// under a grab.
+    Shut,
     /// Tells the target's `aria-valuenow`.
     ReadValue,
     /// Sets the value as the input's picker would, firing `input` and `change` if it differs.

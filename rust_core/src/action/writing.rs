@@ -120,7 +120,7 @@ impl Rules<'_> {
 
     /// A grid or a page may hand a key on to an editor that the key opens, but a field keeps its own.
     pub fn key(&self, press: Press) -> Step {
-        Step::Do(Op::Key { press, guards_text: self.is_typed_into(), follows: false })
+        Step::Do(Op::Key { press, guards_text: self.field.is_some(), follows: false })
     }
 
     pub fn typing(&self) -> Result<Vec<Step>, Refusal> {

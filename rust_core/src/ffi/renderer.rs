@@ -283,6 +283,7 @@ fn decode_op(op: &[u8]) -> bridge::Op {
         }
         Op::Grab => of(OpKind::Grab),
         Op::Abandon => of(OpKind::Abandon),
+        Op::Shut => Flat { is_guarded: true, ..of(OpKind::Abandon) },
         Op::OfferFiles(_) => of(OpKind::OfferFiles),
         Op::Carry { .. } | Op::Drop | Op::Wheel { .. } | Op::DropFiles(_) => of(OpKind::None),
         Op::Focus => of(OpKind::Focus),

@@ -33,7 +33,9 @@ impl Act {
                 self.tasks = [Task::Watch, Task::Plan(Role::Target)].into();
                 self.awaiting = Awaiting::Time(asker.after_pause(self.started));
             }
-            _ if ends_page && self.has_done_its_part(&miss) => self.outcome = Some(Ok(())),
+            _ if ends_page && !self.is_late && self.has_done_its_part(&miss) => {
+                self.outcome = Some(Ok(()))
+            }
             _ if self.has_delivered && !ends_page => self.refuse(refusal::outcome_unknown()),
             Miss::Dialog => self.refuse(refusal::dialog_open()),
             Miss::Hung => self.refuse(refusal::fault(Fault::Hung)),

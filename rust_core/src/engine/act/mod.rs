@@ -66,8 +66,8 @@ pub(super) struct Act {
     has_delivered: bool,
     /// The current op is known to have reached its target.
     has_arrived: bool,
-    /// The current op is a key for a document that was already being replaced, and may drop it.
-    is_late_key: bool,
+    /// The document was being replaced before the action's first input, and may have dropped it.
+    is_late: bool,
     is_synthetic: bool,
     outcome: Option<Result<(), Refusal>>,
     follow: Follow,
@@ -97,7 +97,7 @@ impl Act {
             has_planned_again: false,
             has_delivered: false,
             has_arrived: false,
-            is_late_key: false,
+            is_late: false,
             is_synthetic: false,
             outcome: None,
             follow: Follow::new(Observation::new(&params, asker.standing.url.clone())),
@@ -132,7 +132,7 @@ impl Act {
 
     pub fn delivered(&mut self, ticket: Ticket, is_certain: bool) {
         if self.awaits(ticket) {
-            self.has_arrived |= is_certain && !self.is_late_key;
+            self.has_arrived |= is_certain;
             self.has_delivered |=
                 matches!(&self.current, Some(Task::Perform(op)) if !self.is_lead_up(op));
         }
@@ -199,6 +199,12 @@ impl Act {
                 role: aiming.role,
                 placement: aiming.placement,
             }),
+            (Task::Perform(Op::Shut), Some(Address { document, .. })) => {
+                let top = asker.documents.get(&asker.session).filter(|&&top| top != document);
+                let Some(&document) = top else { return };
+                let (op, spot) = (Op::Shut, Default::default());
+                Some(Question::Perform { watch, document, op, spot, is_lead_up: true })
+            }
             (Task::Perform(op), Some(Address { document, .. })) => Some(Question::Perform {
                 watch,
                 document,
@@ -211,8 +217,9 @@ impl Act {
             Some(question) => asker.ask(question),
             None => asker.ask_to_watch(),
         });
-        self.is_late_key =
-            asker.standing.is_leaving && matches!(task, Task::Perform(Op::Key { .. }));
+        if !self.has_delivered {
+            self.is_late = asker.standing.is_leaving;
+        }
         (self.current, self.has_arrived) = (Some(task), false);
     }
 
@@ -227,7 +234,7 @@ impl Act {
         match op {
             Op::Hover => self.params.action != Action::Mousemove,
             Op::Focus => self.params.action != Action::Focus,
-            Op::Show | Op::CaretToEnd | Op::ReadValue | Op::OfferFiles(_) => true,
+            Op::Show | Op::Shut | Op::CaretToEnd | Op::ReadValue | Op::OfferFiles(_) => true,
             Op::DropFiles(files) => files.is_empty(),
             _ => false,
         }
@@ -302,7 +309,7 @@ impl Act {
             Step::Click { is_secondary, count } => {
                 self.then([Task::Perform(Op::Press { is_secondary, count })])
             }
-            Step::Drag if self.goal.is_some() => self.then([Task::Perform(Op::Grab)]),
+            Step::Drag if self.goal.is_some() => self.then([Op::Shut, Op::Grab].map(Task::Perform)),
             Step::Focus { strict } => self.focus(strict),
             Step::Pause(ms) => self.then([Task::Pause(ms.into())]),
             Step::Slide(wanted) => self.slide_to(wanted),
