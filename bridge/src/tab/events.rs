@@ -24,6 +24,9 @@ const DIRECT_CLIENT_GRACE: Duration = Duration::from_secs(1);
 /// So many in a row are a loop.
 const ENDLESS_DIALOGS: u32 = 10;
 
+/// A pause ends, and a commit during it is told of, only some time after the popup's release.
+const PAUSE_AFTERMATH: Duration = Duration::from_millis(100);
+
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
@@ -68,6 +71,8 @@ impl Tab {
         let (tab, commits) = (self.clone(), lock(&self.state).commits);
         tokio::spawn(async move {
             popup.is_released().await;
+            tab.top.ping().await;
+            tokio::time::sleep(PAUSE_AFTERMATH).await;
             if tab.state().commits != commits {
                 tab.renderers().iter().for_each(|renderer| renderer.pause_and_resume());
             }
