@@ -63,7 +63,7 @@ class ApplyTest(unittest.TestCase):
 class ProjectTest(unittest.TestCase):
     def test_gn_lists_every_source(self):
         listed = re.findall(r'"//ace/(\S+\.\w+)"', (PROJECT / "gn/sources.gni").read_text())
-        patterns = "blink_ace/renderer/*", "blink_ace/browser/*", "rust_core/src/**/*.rs"
+        patterns = "blink_ace/renderer/*", "blink_ace/browser/*", "rust_core/**/src/**/*.rs"
         found = [path for pattern in patterns for path in PROJECT.glob(pattern)]
         self.assertCountEqual([PROJECT / name for name in listed], found)
 
