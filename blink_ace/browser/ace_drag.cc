@@ -57,6 +57,7 @@ void AceDrag::Send(const ace::Request& request, Callback done) {
   done_ = std::move(done);
   point_ = gfx::PointF(request.in_page.x, request.in_page.y);
   wheel_delta_ = gfx::Vector2dF(request.delta.x, request.delta.y);
+  modifiers_ = request.held;
   files_.clear();
   for (const rust::String& file : request.files) {
     files_.emplace_back(file);
@@ -114,10 +115,10 @@ void AceDrag::Dispatch(ace::DragPart part) {
     return;
   }
   if (part == ace::DragPart::Wheel) {
-    return handler->DispatchMouseEvent(Type::MouseWheel, point_.x(), point_.y(),
-                                       {}, {}, {}, {}, {}, {}, {}, {}, {}, {},
-                                       wheel_delta_.x(), wheel_delta_.y(), {},
-                                       std::move(callback));
+    return handler->DispatchMouseEvent(
+        Type::MouseWheel, point_.x(), point_.y(), modifiers_, {}, {}, {}, {},
+        {}, {}, {}, {}, {}, wheel_delta_.x(), wheel_delta_.y(), {},
+        std::move(callback));
   }
   if (part == ace::DragPart::Abandon) {
     handler->CancelDragging(
@@ -131,7 +132,7 @@ void AceDrag::Dispatch(ace::DragPart part) {
       is_press   ? Type::MousePressed
       : is_held_ ? Type::MouseMoved
                  : Type::MouseReleased,
-      point_.x(), point_.y(), /*modifiers=*/{}, /*timestamp=*/{},
+      point_.x(), point_.y(), modifiers_, /*timestamp=*/{},
       protocol::Input::MouseButtonEnum::Left, /*buttons=*/is_held_ ? 1 : 0,
       count, {}, {}, {}, {}, {}, {}, {}, {}, std::move(callback));
 }

@@ -50,6 +50,7 @@ class AceDrag {
   gfx::PointF point_;
   gfx::Vector2dF wheel_delta_;
   std::vector<std::string> files_;
+  int modifiers_ = 0;
   bool is_held_ = false;
   // For the event that is under way.
   base::WeakPtrFactory<AceDrag> weak_factory_{this};

@@ -46,7 +46,8 @@ HeapVector<Member<const LayoutObject>> LayoutObjectsOf(Node& root) {
   return objects;
 }
 
-ace::Rect ToCore(const gfx::RectF& rect) {
+ace::Rect ToCore(gfx::RectF rect, float zoom) {
+  rect.InvScale(zoom);
   return {rect.x(), rect.y(), rect.right(), rect.bottom()};
 }
 
@@ -112,28 +113,37 @@ std::optional<gfx::RectF> AceAim::Bounds() const {
 }
 
 Vector<gfx::PointF> AceAim::ExposedPoints(Node& surface, wtf_size_t count) {
+  LocalFrame& root = document_.GetFrame()->LocalFrameRoot();
+  const float zoom = root.LayoutZoomFactor();
   std::vector<ace::Rect> boxes;
   for (const LayoutObject* object : LayoutObjectsOf(surface)) {
     Vector<gfx::QuadF> quads;
     object->AbsoluteQuads(quads, kTraverseDocumentBoundaries);
     for (const gfx::QuadF& quad : quads) {
-      boxes.push_back(ToCore(quad.BoundingBox()));
+      boxes.push_back(ToCore(quad.BoundingBox(), zoom));
     }
     // An element may have no size, and be clicked on what overflows it.
     if (object->IsBox() && !IsA<LayoutView>(object) &&
         object->SlowFirstChild()) {
       const PhysicalRect overflow =
           To<LayoutBox>(object)->ScrollableOverflowRect();
-      boxes.push_back(ToCore(gfx::RectF(
-          object->LocalToAbsoluteRect(overflow, kTraverseDocumentBoundaries))));
+      boxes.push_back(ToCore(gfx::RectF(object->LocalToAbsoluteRect(
+                                 overflow, kTraverseDocumentBoundaries)),
+                             zoom));
     }
+  }
+  gfx::RectF viewport = Viewport(root);
+  // A frame's own viewport may lie anywhere in the root's.
+  if (surface.IsDocumentNode() && document_.GetFrame() != &root) {
+    viewport = gfx::RectF(document_.View()->ConvertToRootFrame(
+        gfx::Rect(document_.View()->Size())));
   }
   Vector<gfx::PointF> points;
   for (const ace::Point& candidate : watch_.core().Points(
-           is_goal_, ace::Slice(boxes),
-           ToCore(Viewport(document_.GetFrame()->LocalFrameRoot())))) {
+           is_goal_, ace::Slice(boxes), ToCore(viewport, zoom))) {
     // Mouse events have whole coordinates.
-    const gfx::PointF point(std::floor(candidate.x), std::floor(candidate.y));
+    const gfx::PointF point(std::floor(candidate.x * zoom),
+                            std::floor(candidate.y * zoom));
     if (points.size() < count && Reaches(point)) {
       points.push_back(point);
     }

@@ -15,9 +15,12 @@
 #include "third_party/blink/renderer/core/clipboard/data_transfer.h"
 #include "third_party/blink/renderer/core/clipboard/data_transfer_access_policy.h"
 #include "third_party/blink/renderer/core/dom/document.h"
+#include "third_party/blink/renderer/core/dom/dom_node_ids.h"
 #include "third_party/blink/renderer/core/dom/element_traversal.h"
 #include "third_party/blink/renderer/core/dom/focus_params.h"
 #include "third_party/blink/renderer/core/dom/layout_tree_builder_traversal.h"
+#include "third_party/blink/renderer/core/dom/text.h"
+#include "third_party/blink/renderer/core/editing/dom_selection.h"
 #include "third_party/blink/renderer/core/editing/editing_utilities.h"
 #include "third_party/blink/renderer/core/editing/editor.h"
 #include "third_party/blink/renderer/core/editing/frame_selection.h"
@@ -35,6 +38,7 @@
 #include "third_party/blink/renderer/core/layout/layout_object.h"
 #include "third_party/blink/renderer/core/page/focus_controller.h"
 #include "third_party/blink/renderer/core/page/page.h"
+#include "third_party/blink/renderer/platform/bindings/exception_state.h"
 #include "ui/events/keycodes/dom/dom_code.h"
 #include "ui/events/keycodes/dom/dom_key.h"
 #include "ui/events/keycodes/dom/keycode_converter.h"
@@ -131,12 +135,7 @@ ace::Outcome AceOp::CaretToEnd() {
 }
 
 ace::Outcome AceOp::Key() {
-  const int modifiers = WebInputEvent::kFromDebugger |
-                        (op_.alt ? WebInputEvent::kAltKey : 0) |
-                        (op_.control ? WebInputEvent::kControlKey : 0) |
-                        (op_.meta ? WebInputEvent::kMetaKey : 0) |
-                        (op_.shift ? WebInputEvent::kShiftKey : 0);
-  WebKeyboardEvent event(WebInputEvent::Type::kRawKeyDown, modifiers,
+  WebKeyboardEvent event(WebInputEvent::Type::kRawKeyDown, Modifiers(),
                          base::TimeTicks::Now());
   event.windows_key_code = op_.key_code;
   event.dom_code = static_cast<int>(
@@ -223,6 +222,30 @@ ace::Outcome AceOp::ReplaceText() {
   } else {
     editor.InsertText(text, nullptr);
   }
+  return Of(OutcomeKind::Done);
+}
+
+ace::Outcome AceOp::SelectRange() {
+  const rust::Vec<uint32_t>& ends = op_.options;
+  CHECK_EQ(ends.size(), 4u);
+  document_.UpdateStyleAndLayout(DocumentUpdateReason::kEditing);
+  if (TextControlElement* field = ToTextControlOrNull(target_)) {
+    field->SetSelectionRange(ends[1], ends[3]);
+    return Of(OutcomeKind::Done);
+  }
+  const auto text_at = [&](uint32_t key, uint32_t offset) {
+    auto* text = DynamicTo<Text>(DOMNodeIds::NodeForId(key));
+    return text && IsAround(*target_, text) && offset <= text->length()
+               ? text
+               : nullptr;
+  };
+  Text* start = text_at(ends[0], ends[1]);
+  Text* end = text_at(ends[2], ends[3]);
+  DOMSelection* selection = document_.GetSelection();
+  if (!start || !end || !selection) {
+    return Of(OutcomeKind::Gone);
+  }
+  selection->setBaseAndExtent(start, ends[1], end, ends[3], IGNORE_EXCEPTION);
   return Of(OutcomeKind::Done);
 }
 

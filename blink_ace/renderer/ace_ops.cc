@@ -56,7 +56,8 @@ std::optional<ace::Outcome> AceOp::Check() {
   watch_.CloseGate();
   const bool is_release = op_.kind == OpKind::Release;
   if (op_.kind == OpKind::Key || op_.kind == OpKind::ReplaceText ||
-      op_.kind == OpKind::Compose || op_.kind == OpKind::Paste) {
+      op_.kind == OpKind::SelectRange || op_.kind == OpKind::Compose ||
+      op_.kind == OpKind::Paste) {
     if (op_.follows) {
       watch_.TakeFocusAsHolder();
     }
@@ -142,6 +143,8 @@ ace::Outcome AceOp::Run() {
       return Key();
     case OpKind::ReplaceText:
       return ReplaceText();
+    case OpKind::SelectRange:
+      return SelectRange();
     case OpKind::Compose:
       return Compose();
     case OpKind::Paste:
@@ -169,6 +172,13 @@ void AceOp::EndDrag(AceWatch& watch) {
     widget->DragSourceEndedAt({}, {}, ui::mojom::blink::DragOperation::kNone,
                               base::DoNothing());
   }
+}
+
+int AceOp::Modifiers() const {
+  return WebInputEvent::kFromDebugger | (op_.alt ? WebInputEvent::kAltKey : 0) |
+         (op_.control ? WebInputEvent::kControlKey : 0) |
+         (op_.meta ? WebInputEvent::kMetaKey : 0) |
+         (op_.shift ? WebInputEvent::kShiftKey : 0);
 }
 
 bool AceOp::Send(const WebInputEvent& event) {
@@ -203,8 +213,7 @@ bool AceOp::SendMouse() {
                       is_move            ? Button::kNoButton
                       : op_.is_secondary ? Button::kRight
                                          : Button::kLeft,
-                      op_.count,
-                      (is_press ? held : 0) | WebInputEvent::kFromDebugger,
+                      op_.count, (is_press ? held : 0) | Modifiers(),
                       base::TimeTicks::Now());
   event.pointer_type = WebPointerProperties::PointerType::kMouse;
   return Send(event);

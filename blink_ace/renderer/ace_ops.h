@@ -41,6 +41,7 @@ class AceOp {
 
   // In ace_ops.cc: the pointer and scrolling.
   bool Aim();
+  int Modifiers() const;
   // These return false if the widget takes no input now.
   bool Send(const WebInputEvent& event);
   bool SendMouse();
@@ -53,6 +54,7 @@ class AceOp {
   ace::Outcome CaretToEnd();
   ace::Outcome Key();
   ace::Outcome ReplaceText();
+  ace::Outcome SelectRange();
   ace::Outcome Compose();
   ace::Outcome Paste();
   ace::Outcome ReadValue();

@@ -98,6 +98,16 @@ function selectAll(field) {
   return !isTextControl(field);
 }
 
+/** @type {(field: Node, offsets: Pair, ...ends: Node[]) => Outcome} */
+function selectRange(field, [from, to], start, end) {
+  if (!holdsFocus(field)) return focusLeft();
+  const reaches = (/** @type {Node} */ text, /** @type {number} */ offset) => text instanceof Text && isInDocument(text) && offset <= text.length;
+  if (isTextControl(field) && field.selectionStart !== null) field.setSelectionRange(from, to);
+  else if (reaches(start, from) && reaches(end, to)) getSelection()?.setBaseAndExtent(start, from, end, to);
+  else return 'gone';
+  return 'done';
+}
+
 // Typed text is laid out after each line. This writes it as one piece, and tells whether that worked.
 /** @type {(field: Node, text: string) => boolean} */
 function writeAtOnce(field, text) {

@@ -1,15 +1,15 @@
 // Starts the agent, and names what the bridge may call.
 
 // The ops that need no input.
-/** @type {Record<string, (node: Node, argument: any) => Outcome>} */
-const OPS = { show, reveal, scrollBy: scrollNodeBy, focus: placeFocus, caretToEnd, paste, readValue, commit };
+/** @type {Record<string, (node: Node, argument: any, ...others: Node[]) => Outcome>} */
+const OPS = { show, reveal, scrollBy: scrollNodeBy, focus: placeFocus, caretToEnd, selectRange, paste, readValue, commit };
 
-/** @type {(occasion: Occasion, name: string, node: Node, argument: unknown) => Outcome} */
-function act(occasion, name, node, argument) {
+/** @type {(occasion: Occasion, name: string, node: Node, argument: unknown, ...others: Node[]) => Outcome} */
+function act(occasion, name, node, argument, ...others) {
   if (!isInDocument(node)) return 'gone';
   adoptRootsAround(node);
   beginOp(occasion);
-  const outcome = OPS[name](node, argument);
+  const outcome = OPS[name](node, argument, ...others);
   flushChanges(true);
   endOp();
   return outcome;

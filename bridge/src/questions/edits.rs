@@ -3,6 +3,7 @@
 use ace_cdp::Session;
 use ace_core::action::Outcome;
 use ace_core::action::key::{self, Press};
+use ace_core::scene::Key;
 use serde_json::{Value, json};
 
 use super::aim::drawn;
@@ -59,6 +60,11 @@ impl Performer<'_> {
             drawn(agent).await;
         }
         self.focus_verdict().await
+    }
+
+    pub async fn select_range(&mut self, ends: [(Key, u32); 2]) -> Result<Outcome, Interruption> {
+        let nodes = self.watching.frames[self.frame].resolve(&ends.map(|end| end.0)).await?;
+        self.act_with("selectRange", json!(ends.map(|end| end.1)), &nodes).await
     }
 
     pub async fn compose(&mut self, text: &str) -> Result<Outcome, Interruption> {

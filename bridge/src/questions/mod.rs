@@ -90,9 +90,10 @@ async fn answer(
             let watching = watches.get_mut(&watch).ok_or_else(gone)?;
             Answer::Aimed(tab.guard(aim::aim(watching, document, role, placement)).await?)
         }
-        Question::Perform { watch, document, op, spot, is_lead_up } => {
+        Question::Perform { watch, document, op, spot, held, is_lead_up } => {
             let watching = watches.get_mut(&watch).ok_or_else(gone)?;
-            let performer = perform::Performer::new(tab, watching, document, spot, is_lead_up)?;
+            let performer =
+                perform::Performer::new(tab, watching, document, spot, held, is_lead_up)?;
             Answer::Performed(performer.perform(ticket, op).await?)
         }
         Question::Poll { watch, capture } => Answer::Polled(

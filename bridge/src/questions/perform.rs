@@ -38,6 +38,8 @@ pub(super) struct Performer<'a> {
     pub frame: usize,
     pub document: Arc<Document>,
     pub spot: Spot,
+    /// The modifier bits of the pointer's events.
+    pub modifiers: u8,
     pub is_lead_up: bool,
     pub progress: Progress,
 }
@@ -48,6 +50,7 @@ impl<'a> Performer<'a> {
         watching: &'a mut Watching,
         document: DocumentId,
         spot: Spot,
+        modifiers: u8,
         is_lead_up: bool,
     ) -> Result<Self, Interruption> {
         let frame = watching.place_of(document)?;
@@ -56,7 +59,16 @@ impl<'a> Performer<'a> {
             return Err(Interruption::Gone);
         }
         let document = watching.frames[frame].document.clone();
-        Ok(Self { tab, watching, frame, document, spot, is_lead_up, progress: Progress::Unsent })
+        Ok(Self {
+            tab,
+            watching,
+            frame,
+            document,
+            spot,
+            modifiers,
+            is_lead_up,
+            progress: Progress::Unsent,
+        })
     }
 
     pub async fn perform(mut self, ticket: Ticket, op: Op) -> Result<Outcome, Interruption> {
@@ -108,6 +120,7 @@ impl<'a> Performer<'a> {
             Op::Commit => self.act("commit", json!(null)).await,
             Op::Key { press, guards_text, follows } => self.key(&press, guards_text, follows).await,
             Op::ReplaceText { text, at_once } => self.replace_text(&text, at_once).await,
+            Op::SelectRange(ends) => self.select_range(ends).await,
             Op::Compose(text) => self.compose(&text).await,
             Op::Paste(text) => self.act("paste", json!(text)).await,
             // Each pointer op of the bridge shuts the frames around its own.
@@ -132,14 +145,24 @@ impl<'a> Performer<'a> {
 
     /// An op that is one function of the agent's.
     async fn act(&mut self, name: &str, argument: Value) -> Result<Outcome, Interruption> {
+        self.act_with(name, argument, &[]).await
+    }
+
+    pub async fn act_with(
+        &mut self,
+        name: &str,
+        argument: Value,
+        nodes: &[Arc<Handle>],
+    ) -> Result<Outcome, Interruption> {
         let Some(target) = self.target().await? else { return Ok(Outcome::Gone) };
         self.progress = Progress::Sent;
-        let arguments = vec![
+        let mut arguments = vec![
             self.occasion(),
             Argument::Value(name.into()),
             Argument::of(&target),
             Argument::Value(argument),
         ];
+        arguments.extend(nodes.iter().map(|node| Argument::of(node)));
         ask(&self.document.agent, "act", arguments).await
     }
 }

@@ -28,6 +28,7 @@ fn button(is_secondary: bool) -> &'static str {
 
 fn mouse(
     tab: &Tab,
+    modifiers: u8,
     kind: &str,
     Point { x, y }: Point,
     button: &str,
@@ -39,12 +40,16 @@ fn mouse(
         _ => 1,
     };
     let force = if buttons == 0 { 0.0 } else { 0.5 };
-    let event = json!({"type": kind, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": count, "force": force});
+    let event = json!({
+        "type": kind, "x": x, "y": y, "modifiers": modifiers,
+        "button": button, "buttons": buttons, "clickCount": count, "force": force,
+    });
     send(tab.session(), "Input.dispatchMouseEvent", event)
 }
 
 fn drag_event(
     tab: &Tab,
+    modifiers: u8,
     kind: &str,
     Point { x, y }: Point,
     data: &Value,
@@ -52,7 +57,7 @@ fn drag_event(
     send(
         tab.session(),
         "Input.dispatchDragEvent",
-        json!({"type": kind, "x": x, "y": y, "data": data}),
+        json!({"type": kind, "x": x, "y": y, "modifiers": modifiers, "data": data}),
     )
 }
 
@@ -67,9 +72,9 @@ impl Watching {
         let (held, drag) = (self.held.take(), std::mem::take(&mut self.drag));
         if let Some((point, is_secondary)) = held {
             if let Drag::Html { data, .. } = &drag {
-                drop(drag_event(tab, "dragCancel", point, data));
+                drop(drag_event(tab, 0, "dragCancel", point, data));
             }
-            drop(mouse(tab, "mouseReleased", point, button(is_secondary), 0));
+            drop(mouse(tab, 0, "mouseReleased", point, button(is_secondary), 0));
         }
         if !matches!(drag, Drag::None) {
             drop(tab.session().send("Input.setInterceptDrags", json!({"enabled": false})));
@@ -84,7 +89,7 @@ impl Performer<'_> {
         {
             return Ok(outcome);
         }
-        mouse(self.tab, "mouseMoved", self.spot.in_page, "none", 0).await?;
+        mouse(self.tab, self.modifiers, "mouseMoved", self.spot.in_page, "none", 0).await?;
         match if self.is_lead_up { Outcome::Done } else { self.verdict().await? } {
             // A move that another frame has got does no harm.
             Outcome::Unseen => self.stopped().await,
@@ -106,14 +111,14 @@ impl Performer<'_> {
         }
         let point = self.spot.in_page;
         self.watching.held = Some((point, is_secondary));
-        mouse(self.tab, "mousePressed", point, button(is_secondary), count).await?;
+        mouse(self.tab, self.modifiers, "mousePressed", point, button(is_secondary), count).await?;
         let outcome = self.verdict().await?;
         if outcome != Outcome::Stopped {
             return Ok(outcome);
         }
         // The gate that has stopped the press stops this too.
         self.watching.held = None;
-        mouse(self.tab, "mouseReleased", point, button(is_secondary), 0).await?;
+        mouse(self.tab, self.modifiers, "mouseReleased", point, button(is_secondary), 0).await?;
         self.stopped().await
     }
 
@@ -136,14 +141,24 @@ impl Performer<'_> {
             return Ok(outcome);
         }
         self.watching.held = None;
-        mouse(self.tab, "mouseReleased", self.spot.in_page, button(is_secondary), count).await?;
+        mouse(
+            self.tab,
+            self.modifiers,
+            "mouseReleased",
+            self.spot.in_page,
+            button(is_secondary),
+            count,
+        )
+        .await?;
         if is_guarded { self.verdict().await } else { Ok(Outcome::Done) }
     }
 
     pub async fn wheel(&mut self, delta_x: f32, delta_y: f32) -> Result<Outcome, Interruption> {
         let Point { x, y } = self.spot.in_page;
-        let event =
-            json!({"type": "mouseWheel", "x": x, "y": y, "deltaX": delta_x, "deltaY": delta_y});
+        let event = json!({
+            "type": "mouseWheel", "x": x, "y": y, "modifiers": self.modifiers,
+            "deltaX": delta_x, "deltaY": delta_y,
+        });
         self.progress = Progress::Sent;
         send(self.tab.session(), "Input.dispatchMouseEvent", event).await.map(|()| Outcome::Done)
     }
@@ -154,7 +169,7 @@ impl Performer<'_> {
         }
         // An overlay that comes up for the drop is entered by the first `dragover`.
         for kind in ["dragEnter", "dragOver", "dragOver"] {
-            drag_event(self.tab, kind, self.spot.in_page, &dragged(files)).await?;
+            drag_event(self.tab, self.modifiers, kind, self.spot.in_page, &dragged(files)).await?;
         }
         self.verdict().await
     }
@@ -162,7 +177,9 @@ impl Performer<'_> {
     pub async fn drop_files(&mut self, files: &[String]) -> Result<Outcome, Interruption> {
         self.progress = Progress::Sent;
         let kind = if files.is_empty() { "dragCancel" } else { "drop" };
-        drag_event(self.tab, kind, self.spot.in_page, &dragged(files)).await.map(|()| Outcome::Done)
+        drag_event(self.tab, self.modifiers, kind, self.spot.in_page, &dragged(files))
+            .await
+            .map(|()| Outcome::Done)
     }
 
     pub async fn grab(&mut self) -> Result<Outcome, Interruption> {
@@ -192,10 +209,16 @@ impl Performer<'_> {
         (self.progress, self.watching.held) = (Progress::Sent, Some((to, false)));
         match self.html_drag() {
             Some((data, has_entered)) => {
-                drag_event(self.tab, if has_entered { "dragOver" } else { "dragEnter" }, to, &data)
-                    .await?
+                drag_event(
+                    self.tab,
+                    self.modifiers,
+                    if has_entered { "dragOver" } else { "dragEnter" },
+                    to,
+                    &data,
+                )
+                .await?
             }
-            None => mouse(self.tab, "mouseMoved", to, "left", 0).await?,
+            None => mouse(self.tab, self.modifiers, "mouseMoved", to, "left", 0).await?,
         }
         Ok(Outcome::Done)
     }
@@ -209,11 +232,11 @@ impl Performer<'_> {
         let html = self.html_drag();
         if let Some((data, _)) = &html {
             for kind in if drops { &["dragOver", "drop"][..] } else { &["dragCancel"] } {
-                drag_event(self.tab, kind, point, data).await?;
+                drag_event(self.tab, self.modifiers, kind, point, data).await?;
             }
         }
         self.watching.held = None;
-        let released = mouse(self.tab, "mouseReleased", point, "left", 1);
+        let released = mouse(self.tab, self.modifiers, "mouseReleased", point, "left", 1);
         self.watching.let_go(self.tab);
         released.await.map(|()| Outcome::Done)
     }

@@ -59,8 +59,21 @@ pub struct Aim {
     pub wanted: Vec<Key>,
     /// ...before any of these.
     pub avoided: HashSet<Key>,
-    /// The part of the surface that is the node, in shares of its sides: an area of an image map.
-    part: Option<Rect>,
+    part: Part,
+}
+
+/// Where on a surface the pointer may go.
+#[derive(Clone, Copy, Debug, Default)]
+enum Part {
+    #[default]
+    Any,
+    /// In shares of its sides: an area of an image map.
+    Area(Rect),
+    /// From its top left corner.
+    Offset(Point),
+    InViewport(Point),
+    /// This share of the way through a text's lines.
+    Along(f32),
 }
 
 impl Aim {
@@ -111,8 +124,25 @@ impl Aim {
             surfaces: surfaces.into_iter().map(|surface| scene.key(surface)).collect(),
             wanted,
             avoided,
-            part: None,
+            part: Part::Any,
         }
+    }
+
+    /// Whatever is at that point will do, as long as it is within `holder`.
+    pub(crate) fn at_point(scene: &Scene, surface: usize, holder: usize, offset: Point) -> Self {
+        let part = if surface == 0 { Part::InViewport(offset) } else { Part::Offset(offset) };
+        let holder = if scene.has(holder, Flag::Text) { scene.parent(holder) } else { holder };
+        Self::within(scene, surface, holder, part)
+    }
+
+    /// At a place between the characters of a text that an editor has drawn on its face.
+    pub(crate) fn along(scene: &Scene, text: usize, face: usize, share: f32) -> Self {
+        Self::within(scene, text, face, Part::Along(share))
+    }
+
+    fn within(scene: &Scene, surface: usize, holder: usize, part: Part) -> Self {
+        let (surfaces, wanted) = (vec![scene.key(surface)], vec![scene.key(holder)]);
+        Self { surfaces, wanted, avoided: HashSet::new(), part }
     }
 
     fn at_area(scene: &Scene, area: usize, image: usize) -> Self {
@@ -123,21 +153,30 @@ impl Aim {
             right: (own.right - whole.left) / whole.width(),
             bottom: (own.bottom - whole.top) / whole.height(),
         };
-        let (surfaces, wanted) = (vec![scene.key(image)], vec![scene.key(area)]);
-        Self { surfaces, wanted, avoided: HashSet::new(), part: Some(part) }
+        Self::within(scene, image, area, Part::Area(part))
     }
 
-    /// Points of a surface's boxes that lie in the viewport, the likeliest first.
+    /// Points of a surface's boxes that lie in the viewport, the likeliest first. All are in CSS pixels.
     pub fn points(&self, boxes: &[Rect], viewport: Rect) -> Vec<Point> {
-        let (Some(part), Some(whole)) = (self.part, boxes.first()) else {
-            return points(boxes, viewport);
+        let from = |rect: Rect, Point { x, y }| Point { x: rect.left + x, y: rect.top + y };
+        let point = match (self.part, boxes.first()) {
+            (Part::InViewport(offset), _) => Some(from(viewport, offset)),
+            (Part::Offset(offset), Some(&whole)) => Some(from(whole, offset)),
+            (Part::Along(share), _) => along(boxes, share),
+            (Part::Area(part), Some(&whole)) => {
+                let (width, height) = (whole.width(), whole.height());
+                let Point { x, y } =
+                    from(whole, Point { x: part.left * width, y: part.top * height });
+                let area = Rect::new(x, y, part.width() * width, part.height() * height);
+                return points(&[area], viewport);
+            }
+            _ => return points(boxes, viewport),
         };
-        let (x, y) =
-            (whole.left + part.left * whole.width(), whole.top + part.top * whole.height());
-        points(
-            &[Rect::new(x, y, part.width() * whole.width(), part.height() * whole.height())],
-            viewport,
-        )
+        let is_in_view = |Point { x, y }: &Point| {
+            (viewport.left..viewport.right).contains(x)
+                && (viewport.top..viewport.bottom).contains(y)
+        };
+        point.into_iter().filter(is_in_view).collect()
     }
 
     /// `path` is the node that a point hits, then its ancestors in the flat tree.
@@ -181,6 +220,16 @@ fn own_covers(semantics: &Semantics, target: usize) -> Vec<usize> {
         scene.later_siblings(at).take(NEAR).chain(scene.earlier_siblings(at).take(NEAR))
     });
     near.filter(is_its_shape).collect()
+}
+
+/// Just past that place, since a pointer's coordinates are rounded down.
+fn along(lines: &[Rect], share: f32) -> Option<Point> {
+    let mut left = share * lines.iter().map(|line| line.width()).sum::<f32>();
+    lines.iter().find_map(|line| {
+        let point = Point { x: line.left + left + 1.0, y: (line.top + line.bottom) / 2.0 };
+        left -= line.width();
+        (left < 1.0).then_some(point)
+    })
 }
 
 fn points(boxes: &[Rect], viewport: Rect) -> Vec<Point> {

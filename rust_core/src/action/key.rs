@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::wire::{Code, Refusal};
+use crate::wire::{Code, Modifier, Refusal};
 
 /// Modifier bits, as CDP's `Input` domain numbers them.
 pub const ALT: u8 = 1;
@@ -86,6 +86,17 @@ pub struct Press {
     /// What it writes.
     pub text: String,
     pub modifiers: u8,
+}
+
+pub(crate) fn bits(held: &[Modifier]) -> u8 {
+    let bit = |modifier: &Modifier| match modifier {
+        Modifier::Alt => ALT,
+        Modifier::Control => CONTROL,
+        Modifier::Meta => META,
+        Modifier::Shift => SHIFT,
+        _ => 0,
+    };
+    held.iter().map(bit).fold(0, |all, bit| all | bit)
 }
 
 /// The press that writes `c`.

@@ -6,10 +6,14 @@ mod format;
 pub mod key;
 mod op;
 mod options;
+mod point;
 mod rules;
+mod words;
 mod writing;
 
+use aim::{Aim, Role};
 pub use op::{AfterPress, Focus, Holder, Op, Outcome};
+pub use point::Entry;
 use rules::Rules;
 use serde::{Deserialize, Serialize};
 pub(crate) use writing::CODE_BOX_WIDTH;
@@ -29,7 +33,7 @@ pub enum Step {
         is_secondary: bool,
         count: u8,
     },
-    /// Presses there, moves to the `toId` node and releases.
+    /// Presses there, moves to the goal and releases.
     Drag,
     /// With `strict`, it fails unless the target itself takes the focus.
     Focus {
@@ -51,6 +55,9 @@ pub struct Plan {
     pub is_field: bool,
     /// The target is a control, and it or something around it has a listener for presses.
     pub is_heard: bool,
+    /// The point is one of the viewport, which scrolling would give another meaning.
+    pub is_in_viewport: bool,
+    pub entry: Option<Entry>,
 }
 
 /// A frame's answer to an action on one of its nodes.
@@ -82,7 +89,7 @@ fn missing(argument: &str) -> Refusal {
 }
 
 fn unsupported(reason: &str) -> Refusal {
-    Refusal::new(Code::Unsupported, format!("{reason}. The node's `action` lists what it takes."))
+    Refusal::new(Code::Unsupported, format!("{reason}. Choose another node or action."))
 }
 
 fn invalid(reason: impl Into<String>) -> Refusal {
@@ -101,10 +108,13 @@ pub(crate) fn required_text(params: &ActionParams) -> Result<&str, Refusal> {
 pub(crate) fn plan(
     semantics: &Semantics,
     target: usize,
+    role: Role,
     params: &ActionParams,
-) -> Result<Plan, Refusal> {
+) -> Result<(Plan, Aim), Refusal> {
     let rules = Rules { semantics, target, params, field: semantics.field(target) };
     rules.check_target()?;
+    point::check(params)?;
+    let (mut aim, entry) = point::aim(semantics, target, role, params)?.unzip();
     let click = |count| Step::Click { is_secondary: false, count };
     let steps = match params.action {
         Action::Mousemove => vec![Step::Hover],
@@ -112,8 +122,8 @@ pub(crate) fn plan(
         Action::Click => vec![Step::Hover, click(1)],
         Action::DoubleClick => vec![Step::Hover, click(1), click(2)],
         Action::RightClick => vec![Step::Hover, Step::Click { is_secondary: true, count: 1 }],
-        Action::Drag if params.to_id.is_none() => {
-            return Err(missing("`toId`: the node to drop on"));
+        Action::Drag if params.to_id.is_none() && params.to_x.is_none() => {
+            return Err(missing("`toId`, the node to drop on, or `toX` and `toY`"));
         }
         Action::Drag => vec![Step::Hover, Step::Drag],
         Action::Focus => vec![Step::Focus { strict: false }],
@@ -128,10 +138,21 @@ pub(crate) fn plan(
         Action::Select => rules.select()?,
         Action::Scroll => rules.scroll(),
         Action::Upload => rules.upload()?,
+        Action::SelectText | Action::Replace => {
+            let steps;
+            (steps, aim) = rules.words()?;
+            steps
+        }
         _ => return Err(unsupported("This action is unknown")),
     };
     let around = || std::iter::once(target).chain(semantics.scene.ancestors(target));
     let is_heard = around().any(|node| semantics.is_control(node))
         && around().any(|node| semantics.scene.has(node, Flag::Listener));
-    Ok(Plan { steps, is_field: rules.is_typed_into(), is_heard })
+    let presses = !matches!(params.action, Action::Mousemove | Action::Scroll | Action::Upload);
+    let aim = match aim {
+        None if steps.first() == Some(&Step::Hover) => Aim::at(semantics, target, presses),
+        aim => aim.unwrap_or_default(),
+    };
+    let (is_in_viewport, entry) = (target == 0 && params.x.is_some(), entry.flatten());
+    Ok((Plan { steps, is_field: rules.is_typed_into(), is_heard, is_in_viewport, entry }, aim))
 }

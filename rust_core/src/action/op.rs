@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::key::Press;
-use crate::scene::Point;
+use crate::scene::{Key, Point};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Op {
@@ -73,6 +73,9 @@ pub enum Op {
         text: String,
         at_once: bool,
     },
+    /// Selects from one place to another, if the field has the focus. Each is a text node, or the text
+    /// control itself, and an offset in UTF-16 units.
+    SelectRange([(Key, u32); 2]),
     /// Writes this at the caret as an input method does, so that an editor adds no indent or bracket.
     Compose(String),
     /// Pastes this at the caret, past the clipboard. `Cancelled` if neither a script nor a text

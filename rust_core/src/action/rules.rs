@@ -1,6 +1,6 @@
 //! What each action needs of its target and its arguments.
 
-use super::{Op, Step, files, invalid};
+use super::{Op, Step, files, invalid, point};
 use crate::semantics::Semantics;
 use crate::semantics::field::FieldKind;
 use crate::wire::{Action, ActionParams, Code, Refusal};
@@ -59,7 +59,8 @@ impl Rules<'_> {
             delta.unwrap_or(0.0).clamp(-FARTHEST_SCROLL, FARTHEST_SCROLL) as f32
         };
         let (x, y) = (distance(delta_x), distance(delta_y));
-        if scrolls && self.semantics.face(self.target).is_none() {
+        if scrolls && self.semantics.face(self.target).is_none() && !point::is_pointed(self.params)
+        {
             vec![Step::Do(Op::ScrollBy { x, y })]
         } else {
             vec![Step::Hover, Step::Do(Op::Wheel { x, y }), Step::Pause(AFTER_WHEEL_MS)]

@@ -9,7 +9,7 @@ use crate::semantics::field::{self, FieldKind, input_type};
 use crate::wire::{Code, Refusal};
 
 /// What a page gets after a key or the focus: a frame, in which a zero timer fires too.
-const FRAME_MS: u8 = 17;
+pub(super) const FRAME_MS: u8 = 17;
 /// What a box for part of a code gets, to pass the focus on.
 const HANDOVER_MS: u8 = 70;
 /// All the pauses of a long text together.
@@ -19,7 +19,7 @@ pub const CODE_BOX_WIDTH: f32 = 80.0;
 const SELECT_ALL: &str = if cfg!(target_os = "macos") { "Meta+a" } else { "Control+a" };
 
 impl Rules<'_> {
-    fn check_writable(&self) -> Result<(), Refusal> {
+    pub fn check_writable(&self) -> Result<(), Refusal> {
         if field::is_readonly(self.semantics.scene, self.target, self.field) {
             return Err(Refusal::new(
                 Code::Readonly,
@@ -131,7 +131,8 @@ impl Rules<'_> {
                 limits::TYPED
             )));
         }
-        if !self.semantics.is_control(self.target)
+        if self.target != 0
+            && !self.semantics.is_control(self.target)
             && !self.semantics.scene.has_attribute(self.target, "tabindex")
         {
             return Err(unsupported("The node takes no keys"));

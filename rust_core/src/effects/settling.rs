@@ -40,7 +40,7 @@ impl Intent {
     pub fn of(action: Action, is_field: bool, is_heard: bool) -> Self {
         use Action::*;
         Self {
-            is_edit: matches!(action, Input | InputSubmit | Type | Select | Change)
+            is_edit: matches!(action, Input | InputSubmit | Type | Select | Change | Replace)
                 || action == Keydown && is_field,
             expects_answer: matches!(action, Click | DoubleClick) && is_heard && !is_field,
             is_upload: action == Upload,

@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::digest::{Digest, Value};
 use super::looks::is_seen;
 use crate::action::aim::{self, Aim, Role};
-use crate::action::{self, Step, Verdict};
+use crate::action::{self, Verdict};
 use crate::limits;
 use crate::scene::{Caret, Flag, Key, Scene};
 use crate::semantics::Semantics;
 use crate::text::{excerpt, start_of};
 use crate::tree::Builder;
-use crate::wire::{Action, ActionParams, ReadParams, Refusal, Selection};
+use crate::wire::{ActionParams, ReadParams, Refusal, Selection};
 
 /// Who changed what since the action. A node counts as changed when it is added or removed, or
 /// when its text, its attributes or all of its children at once are replaced.
@@ -95,11 +95,11 @@ impl Watch {
             self.target = Some(key);
         }
         let semantics = Semantics::of(&self.before);
-        let plan = action::plan(&semantics, node, params);
-        let uses_pointer = plan.as_ref().is_ok_and(|plan| plan.steps.first() == Some(&Step::Hover));
-        let presses = !matches!(params.action, Action::Mousemove | Action::Scroll | Action::Upload);
-        self.aims[role as usize] =
-            (key, if uses_pointer { Aim::at(&semantics, node, presses) } else { Aim::default() });
+        let (plan, aim) = match action::plan(&semantics, node, role, params) {
+            Ok((plan, aim)) => (Ok(plan), aim),
+            Err(refusal) => (Err(refusal), Aim::default()),
+        };
+        self.aims[role as usize] = (key, aim);
         Verdict { label: name(&semantics, node), plan }
     }
 

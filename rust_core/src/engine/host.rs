@@ -179,11 +179,12 @@ pub enum Question {
     /// Has every frame remember how it is now, and log what happens from then on.
     Watch(WatchId),
     /// Has the node's frame check an action against what it remembers.
-    Plan { watch: WatchId, node: Address, role: Role, params: ActionParams },
+    Plan { watch: WatchId, node: Address, role: Role, params: Box<ActionParams> },
     /// Scrolls as `placement` says, and looks for a spot where the pointer reaches a planned node.
     Aim { watch: WatchId, document: DocumentId, role: Role, placement: Placement },
     /// `is_lead_up`: it only prepares for what the action is about, as a hover does for a click.
-    Perform { watch: WatchId, document: DocumentId, op: Op, spot: Spot, is_lead_up: bool },
+    /// `held` are the modifier bits of the pointer's events.
+    Perform { watch: WatchId, document: DocumentId, op: Op, spot: Spot, held: u8, is_lead_up: bool },
     /// What have the frames logged since the last poll? With `capture`, each first takes a scene.
     Poll { watch: WatchId, capture: bool },
     /// How does each frame's latest scene differ from the one that it remembers?

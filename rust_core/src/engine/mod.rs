@@ -22,7 +22,7 @@ use crate::wire::{self, ActionChanges, ActionParams, ChangesParams, ReadParams};
 
 enum Command {
     Read(ReadParams),
-    Act(ActionParams),
+    Act(Box<ActionParams>),
     Changes(ChangesParams),
 }
 
@@ -94,7 +94,7 @@ impl Engine {
     ) {
         let command = match method {
             Method::Read => wire::parse(params).map(Command::Read),
-            Method::Act => crate::action::parse(params).map(Command::Act),
+            Method::Act => crate::action::parse(params).map(Box::new).map(Command::Act),
             Method::Changes => wire::parse(params).map(Command::Changes),
         };
         let session = self.sessions.entry(id).or_default();
@@ -211,7 +211,7 @@ impl Session {
                 if let Some(earlier) = earlier.take() {
                     earlier.discard(asker);
                 }
-                self.act = Some(Act::new(asker, call, params));
+                self.act = Some(Act::new(asker, call, *params));
             }
         }
     }

@@ -65,6 +65,8 @@ mod bridge {
         /// The core's `Placement`.
         placement: u8,
         drag: DragPart,
+        /// The modifiers of a drag or the wheel, as CDP's `Input` domain numbers them.
+        held: u8,
         in_frame: Point,
         in_page: Point,
         /// How far the wheel turns.

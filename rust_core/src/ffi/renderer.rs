@@ -31,6 +31,7 @@ mod bridge {
         CaretToEnd,
         Key,
         ReplaceText,
+        SelectRange,
         Compose,
         Paste,
         ReadValue,
@@ -57,6 +58,7 @@ mod bridge {
         control: bool,
         meta: bool,
         shift: bool,
+        /// For a range, the key and the offset of each end.
         options: Vec<u32>,
         x: f32,
         y: f32,
@@ -251,6 +253,9 @@ fn encode_stale() -> String {
 fn decode_op(op: &[u8]) -> bridge::Op {
     use action::key::{ALT, CONTROL, META, Press, SHIFT};
     use bridge::Op as Flat;
+    let (op, held): (Option<Op>, u8) = decode(op).unwrap_or_default();
+    let held = if let Some(Op::Key { press, .. }) = &op { press.modifiers } else { held };
+    let [alt, control, meta, shift] = [ALT, CONTROL, META, SHIFT].map(|bit| held & bit != 0);
     let of = |kind| Flat {
         kind,
         is_secondary: false,
@@ -262,16 +267,16 @@ fn decode_op(op: &[u8]) -> bridge::Op {
         key: String::new(),
         code: String::new(),
         key_code: 0,
-        alt: false,
-        control: false,
-        meta: false,
-        shift: false,
+        alt,
+        control,
+        meta,
+        shift,
         options: Vec::new(),
         x: 0.0,
         y: 0.0,
         files: Vec::new(),
     };
-    let Some(op) = decode(op) else { return of(OpKind::None) };
+    let Some(op) = op else { return of(OpKind::None) };
     match op {
         Op::Show => of(OpKind::Show),
         Op::Reveal => of(OpKind::Reveal),
@@ -288,24 +293,13 @@ fn decode_op(op: &[u8]) -> bridge::Op {
         Op::Carry { .. } | Op::Drop | Op::Wheel { .. } | Op::DropFiles(_) => of(OpKind::None),
         Op::Focus => of(OpKind::Focus),
         Op::CaretToEnd => of(OpKind::CaretToEnd),
-        Op::Key { press: Press { key, code, key_code, text, modifiers }, guards_text, follows } => {
-            let [alt, control, meta, shift] =
-                [ALT, CONTROL, META, SHIFT].map(|bit| modifiers & bit != 0);
-            Flat {
-                key,
-                code,
-                key_code,
-                text,
-                alt,
-                control,
-                meta,
-                shift,
-                is_guarded: guards_text,
-                follows,
-                ..of(OpKind::Key)
-            }
+        Op::Key { press: Press { key, code, key_code, text, .. }, guards_text, follows } => {
+            Flat { key, code, key_code, text, is_guarded: guards_text, follows, ..of(OpKind::Key) }
         }
         Op::ReplaceText { text, at_once } => Flat { text, at_once, ..of(OpKind::ReplaceText) },
+        Op::SelectRange([start, end]) => {
+            Flat { options: vec![start.0, start.1, end.0, end.1], ..of(OpKind::SelectRange) }
+        }
         Op::Compose(text) => Flat { text, ..of(OpKind::Compose) },
         Op::Paste(text) => Flat { text, ..of(OpKind::Paste) },
         Op::ReadValue => of(OpKind::ReadValue),

@@ -16,7 +16,7 @@ fn with_indents(scene: &Scene, text: usize) -> Spacing {
 }
 
 /// Generated text is a placeholder or a marker, and not part of what was written.
-fn is_written(scene: &Scene, text: usize) -> bool {
+pub(crate) fn is_written(scene: &Scene, text: usize) -> bool {
     let parent = scene.parent(text);
     scene.is_laid_out(parent)
         && !scene.tag(parent).starts_with("::")
@@ -117,14 +117,14 @@ fn write(scene: &Scene, editor: usize, marks: impl Fn(usize) -> Option<Marks>) -
 }
 
 /// The fragments of one drawn line, in the document's order.
-struct Line {
+pub(crate) struct Line {
     bounds: Rect,
-    texts: Vec<usize>,
+    pub texts: Vec<usize>,
 }
 
 impl Semantics<'_> {
     /// The lines that a script has drawn on an editor's face. It may put them anywhere in the document.
-    pub(super) fn drawn_text(&self, face: usize) -> String {
+    pub(crate) fn drawn_lines(&self, face: usize) -> Vec<Line> {
         let scene = self.scene;
         let is_drawn = |&node: &usize| {
             self.is_on_face(node)
@@ -149,9 +149,14 @@ impl Semantics<'_> {
         lines.retain(|line| !is_empty(line));
         self.drop_line_numbers(&mut lines);
         lines.sort_by(|a, b| a.bounds.top.total_cmp(&b.bounds.top));
+        lines
+    }
+
+    pub(super) fn drawn_text(&self, face: usize) -> String {
+        let scene = self.scene;
         let mut run = Run::default();
         let mut above: Option<Rect> = None;
-        for Line { bounds, texts } in lines {
+        for Line { bounds, texts } in self.drawn_lines(face) {
             if let Some(above) = above {
                 let breaks =
                     1.0 + (bounds.top - above.bottom) / above.height().min(bounds.height());

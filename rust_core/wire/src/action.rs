@@ -37,9 +37,27 @@ pub enum Action {
     Drag,
     /// Gives `files` to a file input.
     Upload,
+    /// Selects `text`, which must occur exactly once in the field or editor.
+    SelectText,
+    /// `SelectText`, then writes `value` in its place.
+    Replace,
     /// An action from a later version of the protocol. It cannot be performed.
     #[serde(other)]
     Other,
+}
+
+/// A key that is held during a pointer action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Modifier {
+    /// Alt, or Option.
+    Alt,
+    /// Control.
+    Control,
+    /// Meta, or Command.
+    Meta,
+    /// Shift.
+    Shift,
 }
 
 /// An action and its arguments.
@@ -51,13 +69,13 @@ pub struct ActionParams {
     pub id: NodeId,
     /// What to do.
     pub action: Action,
-    /// For `Input`, `InputSubmit` and `Type`; for `Keydown`, what the key writes.
+    /// What to write, or the words to select or replace; for `Keydown`, what the key writes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
     /// For `Keydown`: a key such as `Escape`, or a chord such as `Control+a`. Enter by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
-    /// For `Select`: one option's value.
+    /// For `Select`: one option's value. For `Replace`: the new words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
     /// For `Select`: the whole set of values.
@@ -79,6 +97,21 @@ pub struct ActionParams {
     /// For `Upload`: absolute paths.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub files: Option<Vec<String>>,
+    /// For a pointer action: CSS pixels from the node's left edge or, on a root, the viewport's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub x: Option<f64>,
+    /// The same, from the top edge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub y: Option<f64>,
+    /// Where a `Drag` ends: from the left edge of `to_id` or, without one, like `x`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to_x: Option<f64>,
+    /// The same, from the top edge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to_y: Option<f64>,
+    /// Held during a pointer action.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub modifiers: Vec<Modifier>,
 }
 
 impl ActionParams {
@@ -96,6 +129,11 @@ impl ActionParams {
             delta_y: None,
             to_id: None,
             files: None,
+            x: None,
+            y: None,
+            to_x: None,
+            to_y: None,
+            modifiers: Vec::new(),
         }
     }
 }

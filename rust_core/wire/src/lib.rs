@@ -5,7 +5,7 @@ mod content;
 mod effect;
 mod request;
 
-pub use action::{Action, ActionParams, ActionResult, Code, Refusal};
+pub use action::{Action, ActionParams, ActionResult, Code, Modifier, Refusal};
 pub use content::{
     Bounds, Checked, Dropped, Fault, Node, Omitted, PageContent, ReadParams, Scroll, SelectOption,
 };

@@ -8,8 +8,10 @@ mod effects;
 mod faults;
 mod frames;
 mod hostile;
+mod points;
 mod reading;
 mod reports;
+mod words;
 mod workers;
 
 use ace_tests::Tab;

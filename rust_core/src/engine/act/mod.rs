@@ -5,6 +5,7 @@
 
 mod dialog;
 mod ending;
+mod frames;
 mod keys;
 mod pointer;
 mod slide;
@@ -17,7 +18,7 @@ use super::follow::Follow;
 use super::shared::{Asker, Awaiting};
 use super::{Answer, CallId, Miss, Question, Reply, Request, Ticket};
 use crate::action::aim::Role;
-use crate::action::{Op, Outcome, Plan, Step, Verdict, files};
+use crate::action::{Op, Outcome, Plan, Step, Verdict, files, key};
 use crate::effects::{Intent, Observation, Trail};
 use crate::page::{Address, refusal};
 use crate::wire::{Action, ActionParams, ActionResult, Refusal};
@@ -57,6 +58,7 @@ pub(super) struct Act {
     plan: Plan,
     label: String,
     pointer: Pointer,
+    entered: frames::Entered,
     keys: keys::Keys,
     slide: slide::Slide,
     has_scrolled: bool,
@@ -80,17 +82,19 @@ impl Act {
         let scrolls_by =
             params.action == Action::Scroll && params.delta_x.or(params.delta_y).is_some();
         let inner_document = asker.ids.document_in(params.id).filter(|_| scrolls_by);
+        let goal = params.to_id.or(params.to_x.map(|_| params.id)).filter(|_| is_drag);
         let mut act = Self {
             call,
             started: asker.now,
             target: inner_document.or_else(|| asker.ids.address(params.id)),
-            goal: params.to_id.filter(|_| is_drag).and_then(|id| asker.ids.address(id)),
+            goal: goal.and_then(|id| asker.ids.address(id)),
             tasks: [Task::Watch, Task::Plan(Role::Target)].into(),
             current: None,
             awaiting: Awaiting::NOTHING,
             plan: Plan::default(),
             label: String::new(),
             pointer: Pointer::default(),
+            entered: frames::Entered::default(),
             keys: keys::Keys::default(),
             slide: slide::Slide::default(),
             has_scrolled: false,
@@ -107,9 +111,7 @@ impl Act {
             act.missed(asker, Miss::Crashed);
         } else if asker.dialog.is_some() {
             act.on_dialog(asker);
-        } else if act.target.is_none()
-            || is_drag && act.params.to_id.is_some() && act.goal.is_none()
-        {
+        } else if act.target.is_none() || goal.is_some() && act.goal.is_none() {
             act.refuse(refusal::stale());
         } else if act.params.action == Action::Upload && files::paths(&act.params).is_ok() {
             // Paths that break the rules are refused by the plan.
@@ -189,9 +191,14 @@ impl Act {
             (&Task::Plan(role), Some(node)) => {
                 let params = match role {
                     Role::Target => self.params.clone(),
-                    Role::Goal => ActionParams::new(0, Action::Mousemove),
+                    Role::Goal => {
+                        let ActionParams { to_id, to_x, to_y, .. } = self.params;
+                        let mut params = ActionParams::new(0, Action::Mousemove);
+                        (params.to_id, params.x, params.y) = (to_id, to_x, to_y);
+                        params
+                    }
                 };
-                Some(Question::Plan { watch, node, role, params })
+                Some(Question::Plan { watch, node, role, params: params.into() })
             }
             (Task::Aim(aiming), Some(Address { document, .. })) => Some(Question::Aim {
                 watch,
@@ -203,13 +210,14 @@ impl Act {
                 let top = asker.documents.get(&asker.session).filter(|&&top| top != document);
                 let Some(&document) = top else { return };
                 let (op, spot) = (Op::Shut, Default::default());
-                Some(Question::Perform { watch, document, op, spot, is_lead_up: true })
+                Some(Question::Perform { watch, document, op, spot, held: 0, is_lead_up: true })
             }
             (Task::Perform(op), Some(Address { document, .. })) => Some(Question::Perform {
                 watch,
                 document,
                 op: op.clone(),
                 spot: self.pointer.spot_for(op),
+                held: key::bits(&self.params.modifiers),
                 is_lead_up: self.is_lead_up(op),
             }),
         };
@@ -234,6 +242,7 @@ impl Act {
         match op {
             Op::Hover => self.params.action != Action::Mousemove,
             Op::Focus => self.params.action != Action::Focus,
+            Op::SelectRange(_) => self.params.action != Action::SelectText,
             Op::Show | Op::Shut | Op::CaretToEnd | Op::ReadValue | Op::OfferFiles(_) => true,
             Op::DropFiles(files) => files.is_empty(),
             _ => false,
@@ -249,7 +258,9 @@ impl Act {
         match (self.current.take(), answer) {
             (Some(Task::Watch), Answer::Watching) | (_, Answer::Files(Ok(()))) => {}
             (_, Answer::Files(Err(refusal))) => self.refuse(refusal),
-            (Some(Task::Plan(role)), Answer::Planned(verdict)) => self.planned(role, verdict),
+            (Some(Task::Plan(role)), Answer::Planned(verdict)) => {
+                self.planned(asker, role, verdict)
+            }
             (Some(Task::Aim(aiming)), Answer::Aimed(spot)) => {
                 asker.log(|| format!("{aiming:?}: {:?}", spot.as_ref().ok()));
                 self.aimed(aiming, spot);
@@ -264,13 +275,17 @@ impl Act {
         }
     }
 
-    fn planned(&mut self, role: Role, Verdict { label, plan }: Verdict) {
+    fn planned(&mut self, asker: &mut Asker, role: Role, Verdict { label, plan }: Verdict) {
         if role == Role::Target {
             self.label = label;
         }
+        self.pointer.is_in_viewport[role as usize] =
+            plan.as_ref().is_ok_and(|plan| plan.is_in_viewport);
         match (role, plan) {
+            (Role::Target, Err(_)) if self.come_back() => {}
             (_, Err(refusal)) => self.refuse(refusal),
             (Role::Goal, Ok(_)) => {}
+            (Role::Target, Ok(Plan { entry: Some(entry), .. })) if self.enter(asker, entry) => {}
             (Role::Target, Ok(plan)) => {
                 match plan.steps.first() {
                     Some(Step::Hover) => self.prepare_pointer(),
@@ -289,6 +304,7 @@ impl Act {
         // What only the scrolling brings about is not the action's effect, and may spoil its plan.
         if self.has_scrolled && !std::mem::replace(&mut self.has_planned_again, true) {
             self.awaiting = Awaiting::Time(asker.now + AFTER_SCROLL_MS);
+            self.entered.has_come_back = false;
             return self.then([Task::Watch, Task::Plan(Role::Target)]);
         }
         self.take_over(asker);

@@ -52,6 +52,8 @@ pub(super) struct Pointer {
     /// A press has reached the target, and its handlers have returned.
     pub has_pressed: bool,
     pub last_op: Option<Op>,
+    /// For the target and for the goal: its point is one of the viewport.
+    pub is_in_viewport: [bool; 2],
     spot: Spot,
     /// Where the goal was before the drag began. What is dragged may come to cover it.
     goal: Option<Spot>,
@@ -91,13 +93,17 @@ impl Act {
             Ok(spot) => return self.found(role, purpose, spot),
             Err(refusal) => refusal,
         };
+        if role == Role::Target && self.come_back() {
+            return;
+        }
         let is_stale = refusal.code == refusal::stale().code;
         let says_nothing = |cover: &Refusal| *cover == crate::action::aim::obscured("");
         let refusal = match self.pointer.cover.take() {
             Some(cover) if !is_stale && says_nothing(&refusal) => cover,
             _ => refusal,
         };
-        match (purpose, placement.next().filter(|_| !is_stale)) {
+        let may_scroll = !is_stale && self.pointer.is_in_viewport == [false; 2];
+        match (purpose, placement.next().filter(|_| may_scroll)) {
             (Purpose::Reserve, _) => {}
             (_, Some(placement)) => {
                 self.pointer.cover = Some(refusal);
@@ -168,17 +174,38 @@ impl Act {
                 self.pressed(is_secondary, count, after)
             }
             (Op::Press { .. }, _) => self.refuse(refusal::unseen()),
-            (Op::Grab, _) => {
-                let Point { x, y } = self.pointer.spot.in_page;
-                let aside = if x > DRAG_START { -DRAG_START } else { DRAG_START };
-                let carry =
-                    |share: f32| Task::Perform(Op::Carry { to: Point { x: x + aside * share, y } });
-                let start = [Task::Hold, carry(0.5), Task::Pause(AFTER_MOVE_MS), carry(1.0)];
-                self.then([Task::Pause(AFTER_START_MS), aim(Role::Goal, Purpose::Drop)]);
-                self.then(start);
-            }
+            (Op::Grab, _) => self.grabbed(),
             _ => {}
         }
+    }
+
+    fn grabbed(&mut self) {
+        let Point { x, y } = self.pointer.spot.in_page;
+        let goal = self.pointer.goal.filter(|_| self.params.to_x.is_some());
+        let (right, down) = match goal.map(|goal| (goal.in_page.x - x, goal.in_page.y - y)) {
+            // A drag to a point may be drawing a line.
+            Some((right, down)) => {
+                let share = (DRAG_START / right.hypot(down)).min(1.0 / f32::from(MOVES_TO_GOAL));
+                (right * share, down * share)
+            }
+            None => (if x > DRAG_START { -DRAG_START } else { DRAG_START }, 0.0),
+        };
+        match goal.filter(|_| self.params.to_id.is_none()) {
+            // The source may move along, and its corner with it.
+            Some(goal) => self.found(Role::Goal, Purpose::Drop, goal),
+            None => self.then([aim(Role::Goal, Purpose::Drop)]),
+        }
+        let carry = |share: f32| {
+            Task::Perform(Op::Carry { to: Point { x: x + right * share, y: y + down * share } })
+        };
+        let pause = Task::Pause;
+        self.then([
+            Task::Hold,
+            carry(0.5),
+            pause(AFTER_MOVE_MS),
+            carry(1.0),
+            pause(AFTER_START_MS),
+        ]);
     }
 
     pub(super) fn hold(&mut self, asker: &mut Asker, logs: Vec<(DocumentId, Result<Log, Miss>)>) {

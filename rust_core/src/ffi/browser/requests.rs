@@ -23,6 +23,7 @@ fn of(kind: RequestKind) -> bridge::Request {
         is_lead_up: false,
         placement: 0,
         drag: DragPart::None,
+        held: 0,
         in_frame: Default::default(),
         in_page: Default::default(),
         delta: Default::default(),
@@ -81,13 +82,14 @@ fn ask(question: Question) -> bridge::Request {
             placement: placement as u8,
             ..of(RequestKind::Aim)
         },
-        Question::Perform { watch, document, op, spot, is_lead_up } => Flat {
+        Question::Perform { watch, document, op, spot, held, is_lead_up } => Flat {
             watch,
             document,
+            held,
             is_lead_up,
             in_frame: spot.in_frame,
             in_page: spot.in_page,
-            text: encode(&op),
+            text: encode(&(&op, held)),
             drag: match op {
                 Op::Grab => DragPart::Grab,
                 Op::Carry { .. } => DragPart::Carry,
