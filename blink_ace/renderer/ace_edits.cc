@@ -241,7 +241,7 @@ ace::Outcome AceOp::SelectRange() {
   };
   Text* start = text_at(ends[0], ends[1]);
   Text* end = text_at(ends[2], ends[3]);
-  DOMSelection* selection = document_.GetSelection();
+  DomSelection* selection = document_.GetSelection();
   if (!start || !end || !selection) {
     return Of(OutcomeKind::Gone);
   }

@@ -40,6 +40,8 @@ fn is_empty(folder: &Path) -> bool {
 
 #[tokio::test]
 async fn no_signal_leaves_a_browser_or_a_profile() {
+    // Under `nohup` a child would inherit the ignoring of this signal, but not a handler.
+    _ = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup());
     for name in ["INT", "TERM", "HUP", "KILL"] {
         let mut server = Server::start(&[]).await;
         let ids = process_ids(&server.connect().await).await;
