@@ -94,8 +94,10 @@ void DidEnd(AceQuestion::Ptr question,
             AceAnswer<std::string> outcome) {
   RenderProcessHost* host = RenderProcessHost::FromID(process);
   if (outcome.has_value()) {
-    question->answer().AddMessage(0, ace::Bytes(*outcome));
-  } else if (host && !host->IsInitializedAndNotDead()) {
+    return question->answer().AddMessage(0, ace::Bytes(*outcome));
+  }
+  question->DidDeliver(/*is_certain=*/false);
+  if (host && !host->IsInitializedAndNotDead()) {
     question->Fail(ace::Miss::Crashed);
   } else {
     question->Fail(outcome.error());
@@ -105,7 +107,8 @@ void DidEnd(AceQuestion::Ptr question,
 void AskForOutcome(AceQuestion::Ptr question) {
   AceDocument* document = question->document();
   if (!document) {
-    return;
+    // The input has been sent, and only the gate knew what came of it.
+    return question->DidDeliver(/*is_certain=*/false);
   }
   const uint64_t watch = question->session()->watch();
   document->Ask<std::string>(

@@ -65,6 +65,13 @@ bool AreTwins(const Element& gone, const Element* now) {
           match(gone.GetNameAttribute(), now->GetNameAttribute()));
 }
 
+// An open picker would take the keys that follow.
+void ClosePicker(Document& document) {
+  WebLocalFrameImpl::FromFrame(document.GetFrame())
+      ->ViewImpl()
+      ->CancelPagePopup();
+}
+
 }  // namespace
 
 ace::Outcome AceOp::FocusLeft() const {
@@ -86,6 +93,10 @@ ace::Outcome AceOp::Focus() {
       mojom::blink::UserActivationNotificationType::kDevTools);
   document_.GetPage()->GetFocusController().FocusDocumentView(
       document_.GetFrame());
+  if (watch_.Planned(/*is_goal=*/false) &&
+      AceFocusedElement(document_) != target_) {
+    ClosePicker(document_);
+  }
   if (!watch_.Planned(/*is_goal=*/false)) {
     return Of(OutcomeKind::Gone);
   }
@@ -306,10 +317,7 @@ ace::Outcome AceOp::PickValue() {
   if (!input || input->files()) {
     return Of(OutcomeKind::Gone);
   }
-  // An open picker would take the keys that follow.
-  WebLocalFrameImpl::FromFrame(document_.GetFrame())
-      ->ViewImpl()
-      ->CancelPagePopup();
+  ClosePicker(document_);
   input->SetUserHasEditedTheField();
   input->SetValue(AceString(op_.text),
                   TextFieldEventBehavior::kDispatchInputAndChangeEvent);

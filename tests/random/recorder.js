@@ -1,5 +1,5 @@
 // The oracle's witness in each generated document. It tells of every event through the console,
-// which sends at once and so outlasts a navigation. witness.rs reads the records.
+// which sends at once. witness.rs reads the records.
 /* exported tell, nameOf, ancestorsOf, record */
 'use strict';
 
@@ -11,9 +11,18 @@ const names = new WeakMap();
 const serials = new WeakMap();
 const documentName = Math.random().toString(36).slice(2, 8);
 let lastSerial = 0;
+let sinceLeaving;
 
 function tell(record) {
-  console.debug(JSON.stringify({ ...record, number: `${documentName}.${++lastSerial}` }));
+  const line = JSON.stringify({ ...record, number: `${documentName}.${++lastSerial}` });
+  sinceLeaving?.push(line);
+  console.debug(line);
+}
+
+// Just before a navigation commits, the browser stops listening to the old document's console.
+if (window === top) {
+  JSON.parse(sessionStorage.lastWords ?? '[]').forEach((line) => console.debug(line));
+  addEventListener('pagehide', () => (sessionStorage.lastWords = JSON.stringify(sinceLeaving ?? [])));
 }
 
 // The generator names what can be a target. The rest is named here.
@@ -54,5 +63,7 @@ function record(root) {
 
 record(window);
 navigation.addEventListener('navigate', (event) => {
-  if (!event.destination.sameDocument) tell({ kind: 'load' });
+  if (event.destination.sameDocument) return;
+  sinceLeaving ??= [];
+  tell({ kind: 'load' });
 });
