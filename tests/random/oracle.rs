@@ -118,7 +118,12 @@ impl Trial<'_> {
                 };
                 self.reaches(deed) || self.is_above(deed) && since_press.any(has_parted)
             }
-            "input" => self.reaches(deed) || at_goal,
+            // That drop has been judged already.
+            "input" => {
+                let is_dropped =
+                    |drop: &Record| drop.kind == "drop" && drop.target() == deed.target();
+                self.reaches(deed) || at_goal || since_press.any(is_dropped)
+            }
             "drop" => at_goal || since_press.any(|record| record.kind == "reaction"),
             _ => false,
         }

@@ -36,5 +36,5 @@ Reflect.set(globalThis, AGENT, {
   watch, rest, unwatch, poll, noise,
   boxes, hits, throughFrame, toScreen, scrollTo: scrollToNode, drawn,
   guard, arrival, verdict, shut, holdClick, hasStopped,
-  act, selectAll, beginPick, endPick,
+  act, selectAll, showsPicker, beginPick, endPick,
 });

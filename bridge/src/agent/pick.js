@@ -18,6 +18,9 @@ let pick;
 /** @type {Outcome} */
 let outcomeWithoutPick = 'done';
 
+/** @type {(control: Node) => boolean} */
+const showsPicker = (control) => control instanceof Element && CSS.supports('selector(:open)') && control.matches(':open');
+
 // Gives the keys to press. `wanted` is an input's value, or the indices of a select's options.
 /** @type {(occasion: Occasion, control: Node, wanted: string | number[]) => string[]} */
 function beginPick(occasion, control, wanted) {

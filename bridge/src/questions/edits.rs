@@ -83,6 +83,13 @@ impl Performer<'_> {
     pub async fn pick(&mut self, wanted: Value) -> Result<Outcome, Interruption> {
         let Some(control) = self.target().await? else { return Ok(Outcome::Gone) };
         let agent = &self.document.clone().agent;
+        // An open picker would take the keys, and put its own choice in when it closes.
+        if ask(agent, "showsPicker", vec![Argument::of(&control)]).await?
+            && let Ok(escape) = key::chord("Escape")
+        {
+            press(agent.session(), &escape).await?;
+            drawn(agent).await;
+        }
         let arguments = vec![self.occasion(), Argument::of(&control), Argument::Value(wanted)];
         self.progress = Progress::Sent;
         let keys: Vec<String> = ask(agent, "beginPick", arguments).await?;

@@ -131,7 +131,7 @@ pub(crate) fn plan(
         Action::InputSubmit => [rules.input()?, vec![rules.key(key::character('\n'))]].concat(),
         Action::Type => rules.typing()?,
         Action::Keydown => {
-            vec![Step::Focus { strict: rules.field.is_some() }, rules.key(rules.press()?)]
+            vec![rules.focus_for_keys(), rules.key(rules.press()?)]
         }
         Action::Change if rules.field.is_some() => vec![Step::Do(Op::Commit)],
         Action::Change => return Err(unsupported("Only a field has an edit to commit")),

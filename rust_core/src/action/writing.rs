@@ -118,6 +118,17 @@ impl Rules<'_> {
         self.field.is_some_and(FieldKind::takes_input)
     }
 
+    /// Keys for anything else go to what is around it or in it.
+    pub fn focus_for_keys(&self) -> Step {
+        let (scene, target) = (self.semantics.scene, self.target);
+        let is_focusable = match scene.tag(target) {
+            "button" | "summary" => true,
+            "a" => scene.has_attribute(target, "href"),
+            _ => self.field.is_some() || scene.has_attribute(target, "tabindex"),
+        };
+        Step::Focus { strict: is_focusable && !scene.has(target, Flag::Contents) }
+    }
+
     /// A grid or a page may hand a key on to an editor that the key opens, but a field keeps its own.
     pub fn key(&self, press: Press) -> Step {
         Step::Do(Op::Key { press, guards_text: self.field.is_some(), follows: false })
@@ -138,7 +149,7 @@ impl Rules<'_> {
             return Err(unsupported("The node takes no keys"));
         }
         self.check_writable()?;
-        let mut steps = vec![Step::Focus { strict: self.field.is_some() }];
+        let mut steps = vec![self.focus_for_keys()];
         if !self.semantics.scene.has(self.target, Flag::Focused) {
             steps.push(Step::Pause(FRAME_MS));
             steps.extend(self.types_at_end().then_some(Step::Do(Op::CaretToEnd)));

@@ -19,15 +19,22 @@ impl Semantics<'_> {
             .all(|flag| self.scene.has(node, flag))
     }
 
-    /// The items of a list in this element, if its listener or cursor is for each of them.
+    /// The items of the lists in this element, if its listener or cursor is for each of them.
     pub(super) fn items_under(&self, listener: usize) -> Vec<usize> {
         let scene = self.scene;
         // A tile has a cursor for all of it, and may well hold a list of tags.
         let depth = if scene.has(listener, Flag::Pointer) { 1 } else { SEARCHED };
         let may_be_list = |&node: &usize| self.content(node).blocks > 1 && !self.is_control(node);
-        let lists = scene.subtree(listener).take(depth).filter(may_be_list);
-        let mut found = lists.map(|list| self.alike_children(list, list == listener));
-        found.find(|items| !items.is_empty()).unwrap_or_default()
+        let (mut nodes, mut items) = (scene.subtree(listener), Vec::new());
+        for _ in 0..depth {
+            let Some(node) = nodes.next() else { break };
+            let own = may_be_list(&node).then(|| self.alike_children(node, node == listener));
+            if let Some(own) = own.filter(|own| !own.is_empty()) {
+                items.extend(own);
+                nodes.start = scene.subtree(node).end;
+            }
+        }
+        items
     }
 
     fn alike_children(&self, list: usize, listens: bool) -> Vec<usize> {

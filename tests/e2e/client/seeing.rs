@@ -69,6 +69,26 @@ async fn a_grids_panes_are_one_table() {
 }
 
 #[tokio::test]
+async fn the_rows_of_a_canvas_stay_apart() {
+    let outline = outline(
+        "<canvas width=400 height=200><table role=grid><thead><tr><th>Tree<th>Height</thead>
+        <tbody><tr><td>Ash<td>12<tr><td>Elm<td>7</tbody></table></canvas>",
+    )
+    .await;
+    assert!(outline.lines().any(|line| line.contains("Ash") && !line.contains("Elm")), "{outline}");
+}
+
+#[tokio::test]
+async fn every_list_under_one_listener_has_its_items_offered() {
+    let outline = outline(
+        "<style>.head, li { padding: 6px }</style><div onclick='0' style='width: 300px'>
+        <div><div class=head>Name</div><div class=head>Size</div></div><ul><li>Ash<li>Elm</ul></div>",
+    )
+    .await;
+    assert_shows(outline, &[r#"click "Size""#, r#"click "Elm""#]);
+}
+
+#[tokio::test]
 async fn a_picture_without_words_has_an_id_if_it_is_sizeable() {
     let image = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>";
     let outline = outline(&format!(

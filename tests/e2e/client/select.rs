@@ -171,3 +171,15 @@ async fn other_choices_are_taken_back_and_a_look_alike_button_is_left() {
     choose(&mut agent, select_all("Herb", &["Dill", "Sage"])).await;
     assert_eq!(agent.eval("[[...held], window.deleted]").await, json!([["Dill", "Sage"], null]));
 }
+
+#[tokio::test]
+async fn options_without_roles_may_lie_inside_their_combobox() {
+    let mut agent = Agent::with(
+        "<div role=combobox tabindex=0 aria-label=Tree aria-expanded=false
+          onclick='list.hidden = !list.hidden; this.ariaExpanded = !list.hidden; if (event.target.href) document.title = event.target.text'>
+        Tree<div id=list hidden><p><a href=#>Ash</a><p><a href=#>Elm</a></div></div>",
+    )
+    .await;
+    agent.must(Step::select("Tree", "Elm")).await;
+    assert_eq!(agent.eval("document.title").await, "Elm");
+}

@@ -88,3 +88,15 @@ async fn thousands_of_lines_go_in_as_one_edit() {
     }
     assert_eq!(tab.eval("edits").await, 2);
 }
+
+#[tokio::test]
+async fn a_choice_holds_though_the_selects_own_list_was_open() {
+    let tab = Tab::with(
+        "<select id=tree aria-label=Tree><option>Ash<option selected>Elm<option>Fir</select><input aria-label=Note>",
+    )
+    .await;
+    click(&tab, "Tree").await;
+    act(&tab, "Tree", json!({"action": "select", "value": "Fir"})).await;
+    act(&tab, "Note", json!({"action": "type", "text": "a"})).await.effect("value_changed");
+    assert_eq!(tab.eval("tree.value").await, "Fir");
+}

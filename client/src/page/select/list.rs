@@ -45,8 +45,10 @@ pub(super) fn options<'a>(root: &'a Node, id: NodeId, closed: Option<&Closed>) -
         Some(options) => options,
         None if closed.is_some() && is_open => {
             let (before, after) = (&index.nodes[..at], &index.nodes[index.subtree(at).end..]);
+            let inside = &index.nodes[index.subtree(at)][1..];
             // What is new before the control is the choices that it holds, unless it opens upwards.
-            let mut sides = [after, before].into_iter().map(|side| plain_options(side, is_new));
+            let mut sides =
+                [inside, after, before].into_iter().map(|side| plain_options(side, is_new));
             sides.find(|options| !options.is_empty()).unwrap_or_default()
         }
         None => Vec::new(),

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use super::Builder;
-use crate::scene::{Key, Rect};
+use crate::scene::{Flag, Key, Rect};
 use crate::semantics::Traits;
 use crate::wire::Node;
 
@@ -68,7 +68,8 @@ impl Builder<'_> {
             }
             boxes.insert(scene.key(node), scene.bounds(node));
         }
-        has_panes.then_some(boxes)
+        // What a canvas offers in place of its picture has no boxes of its own.
+        (has_panes && !scene.has(grid, Flag::Fallback)).then_some(boxes)
     }
 }
 
