@@ -73,12 +73,13 @@ impl Trial<'_> {
     }
 
     /// It came to the target or its label, and to no control nested in it. A text stands for the
-    /// block that holds it.
+    /// block that holds it, and files may be dropped on anything in the target.
     fn reaches(&self, record: &Record) -> bool {
         let target = &self.step.target;
         record.path.iter().find(|&name| name == target || name.starts_with('c')) == Some(target)
             || record.labels.as_ref() == Some(target)
             || target.starts_with('t') && self.is_above(record)
+            || self.step.params.action == Action::Upload && record.path.contains(target)
     }
 
     /// A key for a group goes to what has the focus in it.
@@ -116,7 +117,10 @@ impl Trial<'_> {
                 let has_parted = |record: &Record| {
                     record.kind == "reaction" || record.kind == "pointerup" && !self.reaches(record)
                 };
-                self.reaches(deed) || self.is_above(deed) && since_press.any(has_parted)
+                // A drag out of a frame ends in another document, where the press was on that frame.
+                let is_around_goal = self.step.goal.is_some() && deed.target().starts_with('<');
+                self.reaches(deed)
+                    || (self.is_above(deed) || is_around_goal) && since_press.any(has_parted)
             }
             // That drop has been judged already.
             "input" => {

@@ -95,7 +95,11 @@ impl<'a> Player<'a> {
     ) -> Result<Option<Turn>, Fault> {
         let Some(step) = choose(&self.tree, self.is_fresh, file, &mut rng) else { return Ok(None) };
         self.history.push(step.clone());
-        self.is_fresh = false;
+        let mut records = Vec::new();
+        // A new frame is heard only from then on, and the action may replace its document.
+        if std::mem::take(&mut self.is_fresh) {
+            self.witness.collect(&mut records).await?;
+        }
         if rng.u8(..50) == 0 {
             self.clients[2] = self.host.connect().await?.attach(&self.target).await?;
         }
@@ -117,7 +121,6 @@ impl<'a> Player<'a> {
             return Err(Fault::broken(format!("the answer was {}", json!(answer))));
         }
 
-        let mut records = Vec::new();
         self.witness.collect(&mut records).await?;
         let loads = records.iter().any(|record| matches!(&*record.kind, "load" | "document"));
         self.has_loaded |= loads;
