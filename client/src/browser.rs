@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, watch};
 
 use crate::cdp::Session;
 use crate::context::Context;
@@ -32,6 +32,9 @@ pub struct Options {
     pub upload_folders: Vec<PathBuf>,
     /// The most tokens in a view, for calls that name no budget. Without it nothing is cut.
     pub budget: Option<usize>,
+    /// A command that turns a PDF on its standard input into text, with a form feed after each page:
+    /// `ace pdf-text`, or `pdftotext - -`. With it, a PDF that is opened is read like a page.
+    pub pdf_reader: Vec<std::ffi::OsString>,
 }
 
 /// A host of the protocol: a patched browser, or the bridge. Clones share one connection.
@@ -44,6 +47,7 @@ pub(crate) struct Shared {
     pub downloads: Downloads,
     pub popups: Guard,
     pub numbering: Numbering,
+    upload_folders: watch::Sender<Vec<PathBuf>>,
     context: Context,
     attached: Arc<Mutex<HashSet<String>>>,
 }
@@ -77,7 +81,30 @@ impl Browser {
             Guard::start(&options.policy, &context.session, Guarded::PopupsOf(attached.clone()))
                 .await?;
         let numbering = Numbering::default();
-        Ok(Self(Arc::new(Shared { options, downloads, popups, numbering, context, attached })))
+        let upload_folders = watch::Sender::new(options.upload_folders.clone());
+        Ok(Self(Arc::new(Shared {
+            options,
+            downloads,
+            popups,
+            numbering,
+            upload_folders,
+            context,
+            attached,
+        })))
+    }
+
+    /// Adds a folder to [`Options::upload_folders`].
+    pub fn allow_uploads(&self, folder: impl Into<PathBuf>) {
+        self.0.upload_folders.send_modify(|folders| folders.push(folder.into()));
+    }
+
+    /// Sets [`Options::download_folder`], for the downloads that begin from now on.
+    pub async fn allow_downloads(&self, folder: impl AsRef<Path>) -> Result<()> {
+        self.0.downloads.direct(&self.0.context, Some(folder.as_ref())).await
+    }
+
+    pub(crate) fn upload_folders(&self) -> Vec<PathBuf> {
+        self.0.upload_folders.borrow().clone()
     }
 
     /// Takes the place of an earlier connection: its ids are refused here, and not given again.

@@ -24,17 +24,30 @@ pub(crate) struct Ledger {
     pub running: HashMap<String, String>,
     /// The guid of each that has ended, and where it is or why it is not.
     pub ended: Vec<(String, Result<PathBuf, String>)>,
+    /// The proposed name of the last of those.
+    pub latest_name: String,
 }
 
 #[derive(Debug)]
 pub(crate) struct Downloads {
     ledger: watch::Receiver<Ledger>,
+    folder: watch::Sender<Option<PathBuf>>,
     _task: JoinSet<()>,
 }
 
 impl Downloads {
     /// Without a folder, downloads are denied.
     pub async fn start(context: &Context, folder: Option<&Path>) -> Result<Self> {
+        let (writer, ledger) = watch::channel(Ledger::default());
+        let (place, folders) = watch::channel(None);
+        let mut task = JoinSet::new();
+        task.spawn(follow(context.session.events(), context.clone(), folders, writer));
+        let downloads = Self { ledger, folder: place, _task: task };
+        downloads.direct(context, folder).await?;
+        Ok(downloads)
+    }
+
+    pub async fn direct(&self, context: &Context, folder: Option<&Path>) -> Result<()> {
         let prepare = |folder: &Path| {
             fs::create_dir_all(folder).and_then(|()| folder.canonicalize()).map_err(|cause| {
                 Error::Invalid(format!("cannot download to {}: {cause}", folder.display()))
@@ -49,11 +62,8 @@ impl Downloads {
             None => json!({"behavior": "deny"}),
         };
         behavior["eventsEnabled"] = true.into();
-        let (writer, ledger) = watch::channel(Ledger::default());
-        let mut task = JoinSet::new();
-        task.spawn(follow(context.session.events(), context.clone(), folder, writer));
-        context.send("Browser.setDownloadBehavior", behavior).await?;
-        Ok(Self { ledger, _task: task })
+        self.folder.send_replace(folder);
+        context.send("Browser.setDownloadBehavior", behavior).await.map(drop)
     }
 
     pub fn ledger(&self) -> watch::Ref<'_, Ledger> {
@@ -73,7 +83,7 @@ impl Downloads {
 async fn follow(
     mut events: Events,
     context: Context,
-    folder: Option<PathBuf>,
+    folders: watch::Receiver<Option<PathBuf>>,
     ledger: watch::Sender<Ledger>,
 ) {
     // These count only if they end in this connection's folder.
@@ -89,19 +99,21 @@ async fn follow(
                 None => _ = doubtful.insert(guid, name),
             }
         } else if event.method == "Browser.downloadProgress" && state != "inProgress" {
+            let folder = folders.borrow().clone();
             let has_arrived =
                 || folder.as_ref().is_some_and(|folder| folder.join(safe_name(&guid)).exists());
             let arrived = doubtful.remove(&guid).filter(|_| has_arrived());
             ledger.send_modify(|ledger| {
                 let Some(name) = ledger.running.remove(&guid).or(arrived) else { return };
                 let saved = match &folder {
-                    None => Err("no download folder was named".to_owned()),
+                    None => Err("no download folder was named with --downloads".to_owned()),
                     Some(_) if state != "completed" => Err("it was broken off".to_owned()),
                     Some(folder) => keep(folder, &guid, &name).map_err(|error| error.to_string()),
                 };
                 let saved =
                     saved.map_err(|cause| format!("{} was not saved: {cause}", quote(&name)));
                 ledger.ended.push((guid, saved));
+                ledger.latest_name = name;
             });
         }
     }

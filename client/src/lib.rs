@@ -30,6 +30,7 @@ mod context;
 mod downloads;
 mod ids;
 mod inspect;
+mod marks;
 mod page;
 mod policy;
 #[cfg(test)]

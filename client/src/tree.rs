@@ -72,6 +72,15 @@ pub(crate) fn modal(root: &Node) -> Option<&Node> {
     root.descendants().filter(|node| node.modal).max_by_key(|node| usable(node))
 }
 
+/// The dialog to deal with first. Many block the page without saying that they are modal.
+pub(crate) fn front(root: &Node) -> Option<&Node> {
+    let is_open = |node: &&Node| {
+        matches!(&*node.role, "dialog" | "alertdialog")
+            && node.descendants().any(|inside| !inside.actions.is_empty())
+    };
+    modal(root).or_else(|| root.descendants().filter(is_open).last())
+}
+
 /// What can name the node.
 pub(crate) fn names(node: &Node) -> impl Iterator<Item = &str> {
     [&node.label, &node.text, &node.placeholder]
@@ -137,6 +146,25 @@ impl<'a> Index<'a> {
 
     pub fn subtree(&self, at: usize) -> Range<usize> {
         at..self.ends[at]
+    }
+
+    /// A heading with what comes under it; of any other node, its subtree.
+    pub fn section(&self, at: usize) -> Range<usize> {
+        let level = |at: usize| {
+            (self.nodes[at].role == "heading").then(|| self.nodes[at].level.unwrap_or(2))
+        };
+        let Some(own) = level(at) else { return self.subtree(at) };
+        let is_bound = |&above: &usize| {
+            let role = &*self.nodes[above].role;
+            above == 0 || SECTION_ROLES.contains(&role) || RECORD_ROLES.contains(&role)
+        };
+        let end = self.ends[self.lineage(at).find(is_bound).unwrap_or(0)];
+        let next = (self.ends[at]..end).find(|&next| level(next).is_some_and(|next| next <= own));
+        // The next heading's wrapper belongs to the next section.
+        let wrapper =
+            next.and_then(|next| self.lineage(next).take_while(|&above| above > at).last());
+        let begins_with_it = |&wrapper: &usize| self.text_in(wrapper..next.unwrap_or(end)) == 0;
+        at..wrapper.filter(begins_with_it).or(next).unwrap_or(end)
     }
 
     /// The node itself, then its ancestors up to the root.

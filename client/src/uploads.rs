@@ -8,7 +8,7 @@ use crate::{Error, Result};
 pub(crate) fn admit(file: &Path, folders: &[PathBuf]) -> Result<String> {
     let refuse = |cause: &str| format!("cannot upload {:?}: {cause}", file.display());
     if folders.is_empty() {
-        return Err(Error::Forbidden(refuse("the user has allowed no upload folder")));
+        return Err(Error::Forbidden(refuse("no folder is allowed with --uploads")));
     }
     let missing =
         |error: std::io::Error| Error::Invalid(refuse(&format!("{error}; check the path")));
@@ -22,7 +22,7 @@ pub(crate) fn admit(file: &Path, folders: &[PathBuf]) -> Result<String> {
         .any(|folder| real.starts_with(folder))
     {
         return Err(Error::Forbidden(refuse(&format!(
-            "it is outside the allowed folders {folders:?}"
+            "it is outside the allowed folders {folders:?} of --uploads"
         ))));
     }
     if !real.is_file() {

@@ -1,44 +1,54 @@
-//! The actions, navigations and waits, each of which is one step, and `ace batch`.
+//! The actions, navigations and waits, each of which is one step.
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use ace_client::{Error, Step, Verb};
 use anyhow::Result;
 
-use super::Common;
-use crate::driver::{Reply, Request};
+use super::target::{Limits, On, Planned, Pointed, id_or_name, parse_distance, parse_point, with};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Click a node
-    Click(On),
+    /// Click a node, or a point
+    Click(Pointed),
     /// Click it twice
-    #[command(alias = "double_click")]
-    DoubleClick(On),
+    #[command(alias = "double_click", alias = "dblclick")]
+    DoubleClick(Pointed),
     /// Click it with the secondary button
     #[command(alias = "right_click")]
-    RightClick(On),
+    RightClick(Pointed),
     /// Move the pointer onto it
     #[command(visible_alias = "hover")]
-    Mousemove(On),
+    Mousemove(Pointed),
     /// Give it the keyboard focus
     Focus(On),
     /// Replace a field's value
+    #[command(alias = "fill")]
     Input(Text),
     /// Replace a field's value, and press Enter
     #[command(alias = "input_submit")]
     InputSubmit(Text),
-    /// Type into a field key by key, for autocompletes and masks
+    /// Type key by key, after what a field holds; with the target "", into what has the focus
     Type(Text),
-    /// Press a key on a node
+    /// Select words that occur once in a field or an editor
+    #[command(alias = "select_text")]
+    SelectText(Text),
+    /// Overwrite words that occur once in a field or an editor, and leave the rest
+    Replace {
+        #[command(flatten)]
+        on: On,
+        #[arg(allow_hyphen_values = true)]
+        old: Option<String>,
+        #[arg(allow_hyphen_values = true)]
+        new: Option<String>,
+    },
+    /// Press a key on a node; with the target "", on what has the focus
     #[command(visible_alias = "press")]
     Keydown {
         #[command(flatten)]
         on: On,
-        /// A key such as Escape, or a chord such as Control+a
-        #[arg(default_value = "Enter")]
-        key: String,
+        /// A key such as Escape, or a chord such as Control+a [default: Enter]
+        key: Option<String>,
     },
     /// Commit a field's edit
     Change(On),
@@ -50,9 +60,10 @@ pub enum Command {
         options: Vec<String>,
     },
     /// Scroll a scroller or the page; with no distance, bring a node into view
+    #[command(mut_arg("target", |target| target.required_unless_present_any(["dx", "dy"])))]
     Scroll {
         #[command(flatten)]
-        on: On,
+        on: Pointed,
         /// CSS pixels to the right
         #[arg(long, allow_negative_numbers = true, value_parser = parse_distance)]
         dx: Option<f64>,
@@ -60,22 +71,28 @@ pub enum Command {
         #[arg(long, allow_negative_numbers = true, value_parser = parse_distance)]
         dy: Option<f64>,
     },
-    /// Drag a node onto another
+    /// Drag a node onto another, or from point to point
     Drag {
         #[command(flatten)]
-        on: On,
+        on: Pointed,
         /// The id or the name of the node to drop on
-        to: String,
+        #[arg(value_name = "TO")]
+        goal: Option<String>,
+        /// Where to end: from the top left of TO; with no TO, measured like --at
+        #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = parse_point)]
+        to: Option<(f64, f64)>,
     },
     /// Give files, from a folder that --uploads allowed, to a file input or a drop area
     Upload {
         #[command(flatten)]
         on: On,
-        #[arg(required = true)]
-        files: Vec<PathBuf>,
+        #[arg(required_unless_present = "css")]
+        files: Vec<String>,
     },
     /// Go back in the tab's history
     Back(Limits),
+    /// Go forward in it
+    Forward(Limits),
     /// Load the page again; this also revives a crashed or hung tab
     Reload(Limits),
     /// End a script that does not yield
@@ -93,58 +110,22 @@ pub enum Command {
         #[command(flatten)]
         limits: Limits,
     },
-    /// Run steps from a JSON file in order, up to the first that fails
-    Batch {
-        /// An array of steps, or one step on each line; - for standard input
-        #[arg(default_value = "-")]
-        file: PathBuf,
-        /// The most tokens of the page to print; 0 for no limit [default: 2000]
-        #[arg(long, value_name = "TOKENS")]
-        budget: Option<usize>,
-    },
-}
-
-#[derive(clap::Args)]
-pub struct Limits {
-    /// How long to wait [default: 5000 for effects, 10000 for a text, 60000 for a download]
-    #[arg(long, value_name = "MS")]
-    timeout: Option<u32>,
-    /// The most tokens of the page to print; 0 for no limit [default: 2000]
-    #[arg(long, value_name = "TOKENS")]
-    budget: Option<usize>,
-}
-
-#[derive(clap::Args)]
-pub struct On {
-    /// The node's id or whole name. Write =12 for the name 12, and "" for no name
-    target: String,
-    /// Among nodes of that name, the one with this role
-    #[arg(long)]
-    role: Option<String>,
-    /// Among nodes of that name, the one whose row or card holds this text
-    #[arg(long, value_name = "TEXT")]
-    near: Option<String>,
-    #[command(flatten)]
-    limits: Limits,
 }
 
 #[derive(clap::Args)]
 pub struct Text {
     #[command(flatten)]
     on: On,
-    #[arg(required_unless_present = "stdin", allow_hyphen_values = true)]
+    #[arg(required_unless_present_any = ["stdin", "css"], allow_hyphen_values = true)]
     text: Option<String>,
     /// Take the text from standard input, which keeps a secret out of the shell's history
     #[arg(long, conflicts_with = "text")]
     stdin: bool,
 }
 
-/// A step, and the budget of its receipt.
-type Planned = (Step, Option<usize>);
-
 impl Command {
-    pub(super) async fn run(self, common: &Common) -> Result<Reply> {
-        let (step, budget) = match self {
+    pub(super) fn step(self) -> Result<Planned> {
+        Ok(match self {
             Self::Click(on) => on.step(Verb::Click),
             Self::DoubleClick(on) => on.step(Verb::DoubleClick),
             Self::RightClick(on) => on.step(Verb::RightClick),
@@ -154,93 +135,61 @@ impl Command {
             Self::Input(text) => text.step(Verb::Input)?,
             Self::InputSubmit(text) => text.step(Verb::InputSubmit)?,
             Self::Type(text) => text.step(Verb::Type)?,
-            Self::Keydown { on, key } => with(on.step(Verb::Keydown), |step| step.key = Some(key)),
-            Self::Select { on, options } => {
+            Self::SelectText(text) => text.step(Verb::SelectText)?,
+            Self::Replace { mut on, old, new } => {
+                let [old, new] =
+                    exactly(on.arguments(old.into_iter().chain(new)), "the old words and the new")?;
+                with(on.step(Verb::Replace), |step| {
+                    (step.text, step.value) = (Some(old), Some(new))
+                })
+            }
+            Self::Keydown { mut on, key } => {
+                let key = on.arguments(key).pop();
+                with(on.step(Verb::Keydown), |step| step.key = key)
+            }
+            Self::Select { mut on, options } => {
+                let options = on.arguments(options);
                 with(on.step(Verb::Select), |step| step.values = Some(options))
             }
             Self::Scroll { on, dx, dy } => {
                 with(on.step(Verb::Scroll), |step| (step.delta_x, step.delta_y) = (dx, dy))
             }
-            Self::Drag { on, to } => {
-                with(on.step(Verb::Drag), |step| (step.to_id, step.to_name) = id_or_name(&to))
+            Self::Drag { mut on, goal, to } => {
+                let goal = on.goal(goal, to.is_some());
+                with(on.step(Verb::Drag), |step| {
+                    (step.to_id, step.to_name) =
+                        goal.as_deref().map(id_or_name).unwrap_or_default();
+                    (step.to_x, step.to_y) = to.unzip();
+                })
             }
-            Self::Upload { on, files } => {
+            Self::Upload { mut on, files } => {
+                let files = on.arguments(files).into_iter().map(PathBuf::from).collect();
                 with(on.step(Verb::Upload), |step| step.files = Some(files))
             }
             Self::Back(limits) => limits.step(Verb::Back),
+            Self::Forward(limits) => limits.step(Verb::Forward),
             Self::Reload(limits) => limits.step(Verb::Reload),
             Self::Stop(limits) => limits.step(Verb::Stop),
             Self::Wait { download: true, limits, .. } => limits.step(Verb::WaitDownload),
             Self::Wait { text, gone, limits, .. } => {
-                with(limits.step(if gone { Verb::WaitGone } else { Verb::Wait }), |step| {
-                    step.text = text
-                })
+                let verb = if gone { Verb::WaitGone } else { Verb::Wait };
+                with(limits.step(verb), |step: &mut Step| step.text = text)
             }
-            Self::Batch { file, budget } => return run(common, load_batch(&file)?, budget).await,
-        };
-        run(common, vec![step], budget).await
-    }
-}
-
-async fn run(common: &Common, mut steps: Vec<Step>, budget: Option<usize>) -> Result<Reply> {
-    // The session's process has another working directory.
-    for file in steps.iter_mut().flat_map(|step| step.files.iter_mut().flatten()) {
-        *file = std::path::absolute(&*file)?;
-    }
-    common.ask(Request::Act { steps, budget }).await
-}
-
-fn load_batch(file: &Path) -> Result<Vec<Step>, Error> {
-    let in_file = |cause: String| Error::Invalid(format!("batch {}: {cause}", file.display()));
-    let mut bytes = Vec::new();
-    let read = if file == Path::new("-") {
-        std::io::stdin().read_to_end(&mut bytes)
-    } else {
-        std::fs::File::open(file).and_then(|mut file| file.read_to_end(&mut bytes))
-    };
-    read.map_err(|error| in_file(error.to_string()))?;
-    Step::parse_batch(bytes).map_err(|error| in_file(error.to_string()))
-}
-
-fn with(mut planned: Planned, set: impl FnOnce(&mut Step)) -> Planned {
-    set(&mut planned.0);
-    planned
-}
-
-fn id_or_name(target: &str) -> (Option<u32>, Option<String>) {
-    let name = target.strip_prefix('=').filter(|name| !name.is_empty()).unwrap_or(target);
-    match target.parse() {
-        Ok(id) => (Some(id), None),
-        Err(_) => (None, Some(name.to_owned()).filter(|name| !name.is_empty())),
-    }
-}
-
-fn parse_distance(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|pixels: &f64| pixels.is_finite()).ok_or("give a number of pixels")
-}
-
-impl Limits {
-    fn step(self, verb: Verb) -> Planned {
-        with((Step::new(verb), self.budget), |step| step.timeout_ms = self.timeout)
-    }
-}
-
-impl On {
-    fn step(self, verb: Verb) -> Planned {
-        with(self.limits.step(verb), |step| {
-            (step.id, step.name) = id_or_name(&self.target);
-            (step.role, step.near) = (self.role, self.near);
         })
     }
 }
 
+fn exactly<const N: usize>(words: Vec<String>, what: &str) -> Result<[String; N], Error> {
+    words.try_into().map_err(|_| Error::Invalid(format!("give one target, and then {what}")))
+}
+
 impl Text {
-    fn step(self, verb: Verb) -> Result<Planned> {
-        let text = match self.text {
-            Some(text) => text,
-            None => {
-                std::io::read_to_string(std::io::stdin())?.trim_end_matches(['\r', '\n']).to_owned()
-            }
+    fn step(mut self, verb: Verb) -> Result<Planned> {
+        let text = if self.stdin {
+            std::io::read_to_string(std::io::stdin())?.trim_end_matches(['\r', '\n']).to_owned()
+        } else {
+            let [text] = exactly(self.on.arguments(self.text), "the text")?;
+            text
         };
         Ok(with(self.on.step(verb), |step| step.text = Some(text)))
     }

@@ -1,12 +1,15 @@
 //! The commands, a module for each group.
 
 mod act;
+mod batch;
 mod browser_args;
 mod completions;
 mod doctor;
+mod pdf_text;
 mod read;
 mod serve;
 mod session;
+mod target;
 
 use std::process::ExitCode;
 
@@ -15,7 +18,7 @@ use clap::{Parser, Subcommand};
 
 pub use browser_args::BrowserArgs;
 
-use crate::driver::{Reply, Request, Setup};
+use crate::driver::{Grant, Reply, Request};
 use crate::{daemon, log, mcp};
 
 const EXIT_CODES: &str = "\
@@ -23,7 +26,10 @@ Exit codes:
   0 done          2 bad usage or file    4 no browser or session   6 page fault        8 control unchanged
   1 other error   3 action refused       5 timed out               7 outcome unknown   9 forbidden";
 
-/// Read and operate web pages through the ACE protocol.
+/// The guide follows the front matter that makes it an agent skill.
+const SKILL: &str = include_str!("../../../skills/ace/SKILL.md");
+
+/// Read and operate web pages through the ACE protocol. A model should begin with `ace guide`.
 #[derive(Parser)]
 #[command(name = "ace", version, after_help = EXIT_CODES)]
 pub struct Cli {
@@ -53,6 +59,10 @@ struct Common {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print all that a model needs to know
+    Guide,
+    /// Run steps in order, each written as its command is, up to the first that fails
+    Do(batch::Do),
     /// Open an address or a file, and print the page; starts the session if need be
     Open(session::Open),
     /// Print the session's page; or open an address or a file, print it and clean up
@@ -61,16 +71,24 @@ enum Command {
     Find(read::Find),
     #[command(flatten)]
     Act(act::Command),
+    /// Run steps from a JSON file in order, up to the first that fails
+    Batch(batch::Batch),
+    /// Run a script in the page, and print its result as JSON
+    Eval(session::Eval),
     /// List the tabs, switch to one, or close one
     Tabs(session::Tabs),
     /// Save a picture of the page
     Screenshot(session::Screenshot),
     /// Save a page that shows what a read kept, what it dropped, and why
     Inspect(read::Inspect),
+    /// Let the running session upload from a folder, or download to one
+    Allow(Grant),
+    /// List the open sessions
+    Sessions,
     /// End the session, and any browser that it started
     Close,
     /// Be an MCP server on standard input and output
-    Mcp(Setup),
+    Mcp(mcp::Args),
     /// Offer a CDP endpoint with the ACE commands, on any Chrome, Edge or Chromium
     Serve(serve::Args),
     /// Say which browser and host would be used, and try a read
@@ -79,6 +97,9 @@ enum Command {
     Completions(completions::Args),
     #[command(hide = true)]
     Daemon,
+    /// Turn a PDF on standard input into text
+    #[command(hide = true)]
+    PdfText,
 }
 
 impl Cli {
@@ -98,15 +119,28 @@ impl Command {
             Self::Open(args) => args.run(common).await?,
             Self::Read(args) => return args.run(common).await,
             Self::Find(args) => args.run(common).await?,
-            Self::Act(command) => command.run(common).await?,
+            Self::Guide => {
+                let guide = SKILL.rsplit("\n---\n").next().unwrap_or(SKILL).trim();
+                Reply::new(guide, serde_json::json!({"guide": guide}))
+            }
+            Self::Act(command) => {
+                let (step, budget) = command.step()?;
+                batch::run(common, None, vec![step], budget).await?
+            }
+            Self::Do(args) => args.run(common).await?,
+            Self::Batch(args) => args.run(common).await?,
+            Self::Eval(args) => args.run(common).await?,
+            Self::Allow(grant) => session::allow(grant, common).await?,
+            Self::Sessions => daemon::list().await?,
             Self::Tabs(args) => args.run(common).await?,
             Self::Screenshot(args) => args.run(common).await?,
             Self::Inspect(args) => args.run(common).await?,
             Self::Close => daemon::close(&common.session).await?,
-            Self::Mcp(setup) => return mcp::serve(setup).await.map(|()| ExitCode::SUCCESS),
+            Self::Mcp(args) => return mcp::serve(args).await.map(|()| ExitCode::SUCCESS),
             Self::Serve(args) => return serve::run(args).await,
             Self::Doctor(args) => return doctor::run(args).await,
             Self::Completions(args) => return completions::run(args),
+            Self::PdfText => return pdf_text::run(),
             Self::Daemon => {
                 return daemon::serve(&common.session).await.map(|()| ExitCode::SUCCESS);
             }

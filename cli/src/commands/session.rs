@@ -1,16 +1,19 @@
-//! `ace open`, `tabs` and `screenshot`.
+//! `ace open`, `tabs`, `screenshot`, `eval` and `allow`.
 
 use std::path::{Path, PathBuf};
 
-use ace_client::Error;
+use ace_client::{Error, Step, Verb};
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 use url::Url;
 
 use super::Common;
+use super::target::Choice;
 use crate::daemon;
-use crate::driver::{Reply, Request, Setup, Status};
+use crate::driver::{Grant, Reply, Request, Setup};
+
+const PICTURE_FILE: &str = "screenshot.png";
 
 #[derive(clap::Args)]
 pub struct Open {
@@ -61,21 +64,67 @@ impl Tabs {
 
 #[derive(clap::Args)]
 pub struct Screenshot {
-    #[arg(default_value = "screenshot.png")]
+    #[arg(default_value = PICTURE_FILE)]
     file: PathBuf,
     /// The whole page, not only the viewport
     #[arg(long)]
     full: bool,
+    /// Draw the controls' ids on it
+    #[arg(long)]
+    marks: bool,
+    /// Only this node. Points in the picture are then those of --at on it
+    #[arg(long, value_name = "TARGET", conflicts_with = "full")]
+    of: Option<String>,
+    #[command(flatten)]
+    choice: Choice,
 }
 
 impl Screenshot {
     pub(super) async fn run(self, common: &Common) -> Result<Reply> {
-        let reply = common.ask(Request::Screenshot { full: self.full }).await?;
-        if reply.status != Status::Ok {
-            return Ok(reply);
+        let file = self.file.clone();
+        let mut reply = common.ask(Request::Look(self.step().into())).await?;
+        match reply.pictures.pop() {
+            Some(picture) => save(&file, &BASE64_STANDARD.decode(picture)?),
+            None => Ok(reply),
         }
-        save(&self.file, &BASE64_STANDARD.decode(reply.text)?)
     }
+
+    pub(super) fn step(self) -> Step {
+        let mut step = Step::new(Verb::Screenshot);
+        self.choice.aim(&mut step, self.of.as_deref());
+        (step.files, step.full, step.marks) =
+            (Some(vec![self.file]), Some(self.full), Some(self.marks));
+        step
+    }
+
+    pub(super) fn file_of(step: &Step) -> PathBuf {
+        step.files.iter().flatten().next().cloned().unwrap_or(PICTURE_FILE.into())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Eval {
+    /// JavaScript; a promise is awaited
+    #[arg(allow_hyphen_values = true)]
+    script: String,
+    /// How long it may take [default: 10000]
+    #[arg(long, value_name = "MS")]
+    timeout: Option<u32>,
+}
+
+impl Eval {
+    pub(super) async fn run(self, common: &Common) -> Result<Reply> {
+        let mut step = Step::new(Verb::Eval).with_text(self.script);
+        step.timeout_ms = self.timeout;
+        common.ask(Request::Look(step.into())).await
+    }
+}
+
+pub(super) async fn allow(mut grant: Grant, common: &Common) -> Result<Reply> {
+    for folder in grant.uploads.iter_mut().chain(&mut grant.downloads) {
+        *folder = std::path::absolute(&*folder)?;
+    }
+    common.ask(Request::Allow(grant)).await
 }
 
 pub(super) fn save(file: &Path, content: &[u8]) -> Result<Reply> {

@@ -6,6 +6,7 @@ mod place;
 mod server;
 
 use std::process::Stdio;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
@@ -14,7 +15,7 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader
 use tokio::net::UnixStream;
 
 use place::Place;
-pub use server::serve;
+pub use server::{accept_grants, serve};
 
 use crate::driver::{NotOpen, Reply, Request, Setup, Status};
 
@@ -23,7 +24,11 @@ enum Message {
     /// With the set-up that the command's flags named, if they named any.
     Ask(Option<Setup>, Box<Request>),
     Close,
+    Describe,
 }
+
+/// A session that has been stopped never answers.
+const DESCRIBE_PATIENCE: Duration = Duration::from_secs(2);
 
 /// With a `setup`, starts the session if it is not running.
 pub async fn ask(session: &str, setup: Option<Setup>, request: Request) -> Result<Reply> {
@@ -61,6 +66,21 @@ pub async fn close(session: &str) -> Result<Reply> {
             serde_json::json!({"ok": true}),
         )),
     }
+}
+
+pub async fn list() -> Result<Reply> {
+    let (mut lines, mut sessions) = (Vec::new(), Vec::new());
+    for name in Place::sessions()? {
+        let Ok(socket) = UnixStream::connect(Place::of(&name)?.socket).await else { continue };
+        let about =
+            tokio::time::timeout(DESCRIBE_PATIENCE, exchange(socket, &Message::Describe)).await;
+        let about = about.ok().transpose()?.filter(|about| about.status == Status::Ok);
+        let Reply { text, json, .. } = about.unwrap_or_else(|| Reply::new("[busy]", ()));
+        lines.push(format!("{name} {text}"));
+        sessions.push(serde_json::json!({"name": name, "tab": json}));
+    }
+    let text = if lines.is_empty() { "[no session is open]".into() } else { lines.join("\n") };
+    Ok(Reply::new(text, serde_json::json!({"sessions": sessions})))
 }
 
 async fn start(session: &str, setup: &Setup) -> Result<Reply> {

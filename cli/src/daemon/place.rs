@@ -21,6 +21,25 @@ impl Place {
         if !is_plain || !(1..=32).contains(&session.len()) {
             Err(Error::Invalid("a session's name is 1 to 32 letters, digits, - or _".into()))?;
         }
+        let folder = Self::folder()?;
+        let file = |extension| folder.join(session).with_extension(extension);
+        let log = std::env::var_os("ACE_LOG_FILE").filter(|path| !path.is_empty());
+        let log = log.map_or_else(|| file("log"), PathBuf::from);
+        Ok(Self { socket: file("sock"), lock: file("lock"), log })
+    }
+
+    /// The sessions that have a socket, which may be one that a killed process has left.
+    pub fn sessions() -> Result<Vec<String>> {
+        let files = fs::read_dir(Self::folder()?)?
+            .flatten()
+            .filter_map(|file| file.file_name().into_string().ok());
+        let mut names: Vec<_> =
+            files.filter_map(|name| Some(name.strip_suffix(".sock")?.to_owned())).collect();
+        names.sort();
+        Ok(names)
+    }
+
+    fn folder() -> Result<PathBuf> {
         let user = rustix::process::geteuid().as_raw();
         let base = std::env::var_os("XDG_RUNTIME_DIR").filter(|folder| !folder.is_empty());
         let folder =
@@ -33,10 +52,7 @@ impl Place {
             "{} is not a folder for you alone; remove it, or set XDG_RUNTIME_DIR",
             folder.display()
         );
-        let file = |extension| folder.join(session).with_extension(extension);
-        let log = std::env::var_os("ACE_LOG_FILE").filter(|path| !path.is_empty());
-        let log = log.map_or_else(|| file("log"), PathBuf::from);
-        Ok(Self { socket: file("sock"), lock: file("lock"), log })
+        Ok(folder)
     }
 
     pub fn open_log(&self) -> Result<File> {

@@ -14,7 +14,7 @@ use tokio::sync::Mutex;
 use tokio::task::JoinSet;
 
 use super::{Message, Place, read, write};
-use crate::driver::{Driver, Reply, Setup};
+use crate::driver::{Driver, Reply, Request, Setup};
 use crate::log;
 
 const LONGEST_MESSAGE: u64 = 64 << 20;
@@ -62,12 +62,56 @@ async fn start(place: &Place, setup: &Setup) -> Result<(UnixListener, Driver)> {
     let mut driver = Driver::new(setup.clone())?;
     driver.browser(true).await?;
     // The command that started this holds the lock, and found the socket dead.
+    Ok((listen(place)?, driver))
+}
+
+fn listen(place: &Place) -> Result<UnixListener> {
     _ = fs::remove_file(&place.socket);
     let listener = UnixListener::bind(&place.socket).with_context(|| {
         format!("cannot listen at {}; set XDG_RUNTIME_DIR to a short path", place.socket.display())
     })?;
     fs::set_permissions(&place.socket, fs::Permissions::from_mode(0o600))?;
-    Ok((listener, driver))
+    Ok(listener)
+}
+
+/// Takes its socket away when it is dropped.
+pub struct Door {
+    place: Place,
+    _task: JoinSet<()>,
+}
+
+impl Drop for Door {
+    fn drop(&mut self) {
+        _ = fs::remove_file(&self.place.socket);
+    }
+}
+
+/// Lets the user run `ace allow`, and nothing else, on a driver that a model works with.
+pub fn accept_grants(session: &str, driver: Arc<Mutex<Driver>>) -> Result<Door> {
+    let place = Place::of(session)?;
+    let (listener, mut task) = (listen(&place)?, JoinSet::new());
+    task.spawn(async move {
+        while let Ok((mut socket, _)) = listener.accept().await {
+            let reply = match read((&mut socket).take(LONGEST_MESSAGE)).await {
+                Ok(Message::Describe) => describe(&driver).await,
+                Ok(Message::Ask(_, request)) if matches!(*request, Request::Allow(_)) => {
+                    driver.lock().await.handle(*request).await
+                }
+                _ => refuse("this session is an MCP server's, and takes only `ace allow`"),
+            };
+            _ = write(socket, &reply).await;
+        }
+    });
+    Ok(Door { place, _task: task })
+}
+
+async fn describe(driver: &Mutex<Driver>) -> Reply {
+    let tab = driver.lock().await.current_tab().await;
+    Reply::new(tab.as_ref().map_or("[no tab]".into(), ToString::to_string), &tab)
+}
+
+fn refuse(why: &str) -> Reply {
+    anyhow::Error::from(Error::Invalid(why.to_owned())).into()
 }
 
 /// Gives the socket back if it asks to close the session.
@@ -76,11 +120,12 @@ async fn answer(
     setup: Setup,
     driver: Arc<Mutex<Driver>>,
 ) -> Option<UnixStream> {
-    let refuse = |why: &str| Reply::from(anyhow::Error::from(Error::Invalid(why.to_owned())));
     let reply = match read((&mut socket).take(LONGEST_MESSAGE)).await {
         Ok(Message::Close) => return Some(socket),
+        Ok(Message::Describe) => describe(&driver).await,
         Ok(Message::Ask(Some(named), _)) if named != setup => refuse(
-            "this session runs with other browser flags; `ace close` it, or name another --session",
+            "this session runs with other browser flags; add a folder with `ace allow`, \
+            or else `ace close` it or name another --session",
         ),
         Ok(Message::Ask(_, request)) => driver.lock().await.handle(*request).await,
         Err(_) => {

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::driver::{Reply, Request, Setup};
+use crate::driver::{Driver, Reply, Request, Setup};
 
 const ADVICE: &str = "named sessions need a Unix system; use `ace mcp`, or `ace read ADDRESS`";
 
@@ -11,6 +11,14 @@ pub async fn ask(_: &str, _: Option<Setup>, _: Request) -> Result<Reply> {
 }
 
 pub async fn close(_: &str) -> Result<Reply> {
+    bail!(ADVICE)
+}
+
+pub async fn list() -> Result<Reply> {
+    bail!(ADVICE)
+}
+
+pub fn accept_grants(_: &str, _: std::sync::Arc<tokio::sync::Mutex<Driver>>) -> Result<()> {
     bail!(ADVICE)
 }
 

@@ -1,5 +1,6 @@
 //! One agent's browser and current tab, behind both the command line and MCP.
 
+mod grant;
 mod popup;
 mod reply;
 mod setup;
@@ -8,12 +9,14 @@ use std::collections::HashMap;
 
 use ace_bridge::Host;
 use ace_client::wire::NodeId;
-use ace_client::{Browser, Error, Field, Find, Options, Page, Read, Step, Verb, View};
+use ace_client::{
+    Browser, Error, Field, Find, Options, Page, PageInfo, Read, Receipt, Step, Verb, View,
+};
 use anyhow::Result;
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+pub use grant::Grant;
 pub use reply::{NotOpen, Reply, Status};
 pub use setup::Setup;
 
@@ -21,7 +24,7 @@ pub use setup::Setup;
 const READ_BUDGET: usize = 4_000;
 const RECEIPT_BUDGET: usize = 2_000;
 
-/// An MCP tool is the variant of its name, and its arguments are the fields.
+/// Most MCP tools are the variant of their name, with the fields as arguments.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum Request {
@@ -51,11 +54,10 @@ pub enum Request {
         switch: Option<String>,
         close: Option<String>,
     },
-    Screenshot {
-        #[serde(default)]
-        full: bool,
-    },
+    /// A step whose picture or value is the whole answer.
+    Look(Box<Step>),
     Inspect,
+    Allow(Grant),
 }
 
 pub struct Driver {
@@ -70,6 +72,9 @@ pub struct Driver {
     opened: Vec<String>,
     /// Since a new connection, nothing has been shown; and a new bridge numbers nodes afresh.
     ids_are_void: bool,
+    has_advised: bool,
+    /// Under MCP: the session by which the user, and not the model, can allow a folder.
+    pub users_session: Option<String>,
 }
 
 impl Driver {
@@ -77,6 +82,7 @@ impl Driver {
     pub fn new(setup: Setup) -> Result<Self> {
         let mut options = setup.options()?;
         options.budget = Some(READ_BUDGET);
+        options.pdf_reader = vec![std::env::current_exe()?.into(), "pdf-text".into()];
         Ok(Self {
             setup,
             options,
@@ -86,6 +92,8 @@ impl Driver {
             current: None,
             opened: Vec::new(),
             ids_are_void: false,
+            has_advised: false,
+            users_session: None,
         })
     }
 
@@ -93,7 +101,13 @@ impl Driver {
         &self.options
     }
 
-    pub async fn handle(&mut self, request: Request) -> Reply {
+    pub async fn handle(&mut self, mut request: Request) -> Reply {
+        let steps = match &mut request {
+            Request::Act { steps, .. } => steps,
+            Request::Look(step) => std::slice::from_mut(&mut **step),
+            _ => &mut [],
+        };
+        steps.iter_mut().for_each(|step| _ = step.exact.get_or_insert(false));
         let shows_ids = matches!(
             request,
             Request::Open { .. }
@@ -110,12 +124,11 @@ impl Driver {
     async fn answer(&mut self, request: Request) -> Result<Reply> {
         let shown = |view: View| Reply::new(&view, &view);
         Ok(match request {
-            Request::Open { url, new_tab, budget } => self
-                .page_to_navigate(new_tab)
-                .await?
-                .batch(&[Step::open(url)], budget)
-                .await?
-                .into(),
+            Request::Open { url, new_tab, budget } => {
+                let page = self.page_to_navigate(new_tab).await?;
+                let receipt = page.batch(&[Step::open(url)], budget).await?;
+                self.report(receipt)
+            }
             Request::Act { steps, budget } => {
                 if steps.first().is_some_and(|step| step.action == Verb::Open) {
                     self.page_to_navigate(false).await?;
@@ -126,7 +139,8 @@ impl Driver {
                     Err(Error::NotFound(format!("{cause}; read the page again")))?;
                 }
                 let page = self.page().await?;
-                page.batch(&steps, budget.or(Some(RECEIPT_BUDGET))).await?.into()
+                let receipt = page.batch(&steps, budget.or(Some(RECEIPT_BUDGET))).await?;
+                self.report(receipt)
             }
             Request::Read { scope, fields, budget, changes, more } => {
                 let is_narrowed = scope.is_some() || !fields.is_empty();
@@ -145,13 +159,31 @@ impl Driver {
             Request::Tree(read) => Reply::new("", self.page().await?.tree(&read).await?),
             Request::Find(find) => shown(self.page().await?.find(&find).await?),
             Request::Tabs { switch, close } => self.tabs(switch, close).await?,
-            Request::Screenshot { full } => {
-                let page = self.page().await?;
-                let png = if full { page.full_screenshot().await } else { page.screenshot().await };
-                Reply::new(BASE64_STANDARD.encode(png?), ())
+            Request::Look(step) => {
+                let mut receipt = self.page().await?.act(*step).await?;
+                let result = &mut receipt.steps[0];
+                match (result.error.take(), result.value.take()) {
+                    (Some(error), _) => Err(error)?,
+                    (_, Some(value)) => Reply::new(&value, &value),
+                    _ => receipt.into(),
+                }
             }
+            Request::Allow(grant) => self.allow(grant).await?,
             Request::Inspect => Reply::new(self.page().await?.inspect().await?, ()),
         })
+    }
+
+    fn report(&mut self, receipt: Receipt) -> Reply {
+        let advice = self.advice_on_folders(&receipt);
+        let mut reply = Reply::from(receipt);
+        advice.inspect(|advice| reply.add_line(advice));
+        reply
+    }
+
+    /// The current tab, if that can be told without starting anything.
+    pub async fn current_tab(&self) -> Option<PageInfo> {
+        let tabs = self.browser.as_ref()?.pages().await.ok()?;
+        tabs.into_iter().find(|tab| Some(&tab.target_id) == self.current.as_ref())
     }
 
     async fn tabs(&mut self, switch: Option<String>, close: Option<String>) -> Result<Reply> {

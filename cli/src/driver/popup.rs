@@ -28,9 +28,9 @@ impl Driver {
         let is_for_popup = page.is_some_and(|page| {
             page.closed_to().is_some() && steps.iter().any(|step| page.may_be_meant(step))
         });
-        let only_looks = steps
-            .iter()
-            .all(|step| matches!(step.action, Verb::Wait | Verb::WaitGone | Verb::Find));
+        let only_looks = steps.iter().all(|step| {
+            matches!(step.action, Verb::Wait | Verb::WaitGone | Verb::Find | Verb::Read)
+        });
 
         if let Some(opener) = self.return_to_opener().await {
             if is_for_popup {
@@ -62,7 +62,7 @@ impl Driver {
     }
 
     async fn reply_from(&mut self, opener: &str, request: Request) -> Reply {
-        let is_file = matches!(request, Request::Screenshot { .. } | Request::Inspect);
+        let is_file = matches!(request, Request::Look(_) | Request::Inspect);
         let mut reply = self.reply_to(request).await;
         if !(is_file && reply.status == Status::Ok) {
             reply.text = format!("{}\n{}", notice(opener), reply.text);

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use ace_client::wire::Code;
 use ace_client::{Delivery, Error, Receipt, printable};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -51,13 +52,36 @@ pub struct Reply {
     pub status: Status,
     pub text: String,
     pub json: Value,
+    /// PNGs in Base64.
+    #[serde(default)]
+    pub pictures: Vec<String>,
     /// The request came to an error, not to a receipt that reports one.
     is_error: bool,
 }
 
 impl Reply {
     pub fn new(text: impl Display, json: impl Serialize) -> Self {
-        Self { status: Status::Ok, text: text.to_string(), json: json!(json), is_error: false }
+        Self {
+            status: Status::Ok,
+            text: text.to_string(),
+            json: json!(json),
+            pictures: Vec::new(),
+            is_error: false,
+        }
+    }
+
+    pub fn add_line(&mut self, line: &str) {
+        self.text = format!("{}\n{line}", self.text).trim_start_matches('\n').to_owned();
+    }
+
+    /// Something has gone wrong after what the reply tells of.
+    pub fn fail(&mut self, cause: &str) {
+        self.add_line(&format!("error: {cause}"));
+        (self.json["ok"], self.json["error"]) =
+            (false.into(), json!({"code": "other", "message": cause}));
+        if self.status == Status::Ok {
+            self.status = Status::Other;
+        }
     }
 
     /// A request was sent, and nothing came back.
@@ -67,7 +91,7 @@ impl Reply {
 
     fn error(status: Status, code: &str, text: String) -> Self {
         let json = json!({"ok": false, "error": {"code": code, "message": text}});
-        Self { status, text, json, is_error: true }
+        Self { status, text, json, pictures: Vec::new(), is_error: true }
     }
 
     pub fn print(&self, as_json: bool) -> ExitCode {
@@ -95,7 +119,9 @@ impl From<Receipt> for Reply {
             last if last.delivery == Delivery::Unknown => Status::OutcomeUnknown,
             last => last.error.as_ref().map_or(Status::Unmet, Status::from),
         };
-        Self { status, ..Self::new(&receipt, &receipt) }
+        let pictures = receipt.steps.iter().filter_map(|step| step.picture.as_ref());
+        let pictures = pictures.map(|png| BASE64_STANDARD.encode(png)).collect();
+        Self { status, pictures, ..Self::new(&receipt, &receipt) }
     }
 }
 

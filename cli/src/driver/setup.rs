@@ -26,6 +26,13 @@ pub struct Setup {
     pub uploads: Vec<PathBuf>,
 }
 
+pub(super) fn check_upload_folders(folders: &[PathBuf]) -> Result<(), Error> {
+    match folders.iter().find(|folder| !folder.is_dir()) {
+        Some(path) => Err(Error::Invalid(format!("--uploads {}: no such folder", path.display()))),
+        None => Ok(()),
+    }
+}
+
 impl Setup {
     /// The same from any working directory.
     pub fn absolute(mut self) -> std::io::Result<Self> {
@@ -37,9 +44,7 @@ impl Setup {
     }
 
     pub fn options(&self) -> Result<Options, Error> {
-        if let Some(path) = self.uploads.iter().find(|folder| !folder.is_dir()) {
-            return Err(Error::Invalid(format!("--uploads {}: no such folder", path.display())));
-        }
+        check_upload_folders(&self.uploads)?;
         let mut options = Options::default();
         options.isolated = self.isolated;
         options.policy = self.policy.as_ref().map(Policy::load).transpose()?.unwrap_or_default();

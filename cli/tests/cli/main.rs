@@ -4,6 +4,7 @@
 
 mod log;
 mod mcp;
+mod pdf;
 mod popups;
 mod read;
 mod released;

@@ -1,11 +1,12 @@
 // Drives `ace mcp` with the official client. Usage: node mcp.cjs ACE, in an empty folder.
 const assert = require('node:assert/strict');
+const {execFileSync, spawnSync} = require('node:child_process');
 const fs = require('node:fs');
 const {Client} = require('@modelcontextprotocol/sdk/client/index.js');
 const {StdioClientTransport} = require('@modelcontextprotocol/sdk/client/stdio.js');
 const {countTokens} = require('gpt-tokenizer/encoding/o200k_base');
 
-const PAGE = `data:text/html,<label>City <input id=city></label><button>Erase</button>
+const PAGE = `data:text/html,<label>City <input id=city></label><button>Erase</button><input type=file aria-label=Photo>
   <button onclick="out.append('Saved ' + city.value)">Save</button><p id=out></p>`;
 
 async function main() {
@@ -40,11 +41,28 @@ async function main() {
     assert.match(await call('act', {step: []}, true), /unknown field `step`/);
     await assert.rejects(client.callTool({name: 'inspect'}), /no tool/);
 
+    const pictured = await client.callTool({name: 'act', arguments: {steps: [{action: 'click', name: 'save'}, {action: 'screenshot', marks: true}]}});
+    assert.deepEqual(pictured.content.map((part) => part.type), ['text', 'image']);
+
+    // The user can allow a folder while the page stays, and the model cannot.
+    const upload = {steps: [{action: 'upload', name: 'Photo', files: [fs.realpathSync('policy.toml')]}]};
+    const [, session] = (await call('act', upload, true)).match(/the user to run: ace allow --uploads DIR --session (\S+)]/);
+    await assert.rejects(client.callTool({name: 'allow', arguments: {uploads: ['.']}}), /no tool/);
+    assert.equal(spawnSync(process.argv[2], ['read', '--session', session]).status, 2);
+    execFileSync(process.argv[2], ['allow', '--uploads', '.', '--session', session]);
+    assert.match(await call('act', upload), /verified/);
+
+    const guide = countTokens(String(execFileSync(process.argv[2], ['guide'])));
+    console.log(`the guide takes ${guide} tokens`);
+    assert.ok(guide < 900);
+
     // Every action that the schema names is one that the server knows.
     const act = tools.find((tool) => tool.name == 'act').inputSchema.properties.steps.items;
     const refusal = await call('act', {steps: [{action: 'unknown'}]}, true);
     const known = (text) => [...text.matchAll(/`(\w+)`/g)].map((match) => match[1]).slice(1);
-    assert.deepEqual(known(refusal), act.properties.action.enum);
+    assert.deepEqual(known(refusal), [...act.properties.action.enum, 'eval']);
+    assert.match(await call('act', {steps: [{action: 'eval', text: '1'}]}, true), /--allow-eval/);
+    await assert.rejects(client.callTool({name: 'eval', arguments: {text: '1'}}), /no tool/);
     assert.deepEqual(known(await call('act', {steps: [{unknown: 1}]}, true)), Object.keys(act.properties));
 
     // The budget is an estimate, so it is held against the real vocabulary.

@@ -11,7 +11,7 @@ const BROWSER: &str = "--browser --attach --headed --profile";
 const SETUP: &str =
     "--browser --attach --headed --profile --isolated --policy --downloads --uploads";
 const LIMITS: &str = "--timeout --budget";
-const TARGET: &str = "<TARGET> --role --near --timeout --budget";
+const TARGET: &str = "TARGET --role --near --timeout --budget";
 
 /// Panics unless `value` has all of these fields.
 #[track_caller]
@@ -31,8 +31,8 @@ fn commands_keep_their_flags() {
         ("keydown press", TARGET, "[KEY]"),
         ("select", TARGET, "[OPTIONS]..."),
         ("scroll", TARGET, "--dx --dy"),
-        ("drag", TARGET, "<TO>"),
-        ("upload", TARGET, "<FILES>..."),
+        ("drag", TARGET, "[TO]"),
+        ("upload", TARGET, "[FILES]..."),
         ("back reload stop", LIMITS, ""),
         ("wait", LIMITS, "[TEXT] --gone --download"),
         ("batch", "", "[FILE] --budget"),

@@ -82,6 +82,37 @@ fn sessions_and_tabs_are_kept_apart() {
 }
 
 #[test]
+fn open_sessions_are_listed() {
+    let user = User::new();
+    assert_eq!(user.ok(&["sessions"]), "[no session is open]\n");
+    user.ok(&["do", "open data:text/html,<title>One</title>"]);
+    user.ok(&["open", "data:text/html,<title>Other</title>", "--session", "second"]);
+    assert_shows(user.ok(&["sessions"]), &["default ", "\"One\"", "\nsecond ", "\"Other\""]);
+    user.ok(&["close"]);
+    assert_hides(user.ok(&["sessions"]), &["default"]);
+}
+
+#[test]
+fn folders_are_allowed_while_the_page_stays() {
+    let user = User::new();
+    user.write("form.html", "<input aria-label=City><input type=file aria-label=Scan><a href='data:,hi' download=a.txt>Get</a>");
+    assert_shows(
+        user.ok(&["do", "open form.html", "input City Oslo"]),
+        &["ace allow --uploads DIR --downloads DIR"],
+    );
+    let refused = user.run(&["upload", "Scan", "form.html"]);
+    assert_eq!(refused.code, 9);
+    assert_shows(refused.out, &["ace allow --uploads DIR]"]);
+    assert_eq!(user.run(&["allow", "--uploads", "missing"]).code, 2);
+
+    user.ok(&["allow", "--uploads", ".", "--downloads", "got"]);
+    let done =
+        user.ok(&["do", "upload Scan form.html", "click Get", "wait --download", "find Oslo"]);
+    assert_shows(done, &["verified", "\"City\"=\"Oslo\""]);
+    assert_eq!(fs::read_to_string(user.home.path().join("got/a.txt")).unwrap(), "hi");
+}
+
+#[test]
 fn the_state_is_the_owners_alone() {
     let user = User::new();
     user.ok(&["open", "about:blank"]);

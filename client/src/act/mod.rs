@@ -1,8 +1,11 @@
 //! What to do, and what came of it.
 
 pub(crate) mod edits;
+mod names;
+mod near;
 mod receipt;
 mod remarks;
+mod resolve;
 pub(crate) mod same;
 mod step;
 mod target;
@@ -13,4 +16,4 @@ pub(crate) mod verify;
 pub use receipt::{Delivery, Postcondition, Receipt, StepResult};
 pub use step::{Step, Verb};
 pub use target::Target;
-pub(crate) use target::stale;
+pub(crate) use {names::Fit, target::stale};

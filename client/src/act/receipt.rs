@@ -26,7 +26,7 @@ pub struct Receipt {
     /// The effects of the last step that ran.
     pub effects: Vec<Effect>,
     /// What changed since the last read, or the page itself if it is a new one; or else the
-    /// matches of the batch's [`Verb::Find`] steps.
+    /// lines of the batch's [`Verb::Find`] and [`Verb::Read`] steps.
     pub view: View,
 }
 
@@ -84,6 +84,18 @@ pub struct StepResult {
     /// The downloads that have been saved.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub downloads: Vec<PathBuf>,
+    /// No node had the whole name, and `label` is the one that was taken for it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub inexact: bool,
+    /// The name of the node that was taken for a drag's goal in that way.
+    #[serde(skip)]
+    pub(crate) inexact_goal: Option<String>,
+    /// The PNG that a [`Verb::Screenshot`] took.
+    #[serde(skip)]
+    pub picture: Option<Vec<u8>>,
+    /// What the script of a [`Verb::Eval`] came to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<serde_json::Value>,
 }
 
 /// Whether a step reached the page.
@@ -146,6 +158,10 @@ impl StepResult {
             is_overtaken: false,
             messages: Vec::new(),
             downloads: Vec::new(),
+            inexact: false,
+            inexact_goal: None,
+            picture: None,
+            value: None,
         }
     }
 
@@ -167,6 +183,7 @@ impl StepResult {
             Mousemove | Focus | Input | Select | Wait | WaitGone | WaitDownload | Stop | Find => {
                 true
             }
+            SelectText | Read | Screenshot => true,
             Scroll => step.delta_x.or(step.delta_y).is_none(),
             _ => false,
         };
@@ -207,6 +224,7 @@ impl StepResult {
     /// It went as asked, and at most was verified or led to another page.
     fn is_routine(&self) -> bool {
         self.succeeded()
+            && !self.inexact
             && self.remarks().iter().all(|remark| [VERIFIED, NAVIGATED].contains(&&**remark))
     }
 }
@@ -262,7 +280,9 @@ fn summary(steps: &[&StepResult]) -> String {
 
 impl fmt::Display for Receipt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_told = |step: &&StepResult| step.action != Verb::Find || !step.succeeded();
+        let is_told = |step: &&StepResult| {
+            !matches!(step.action, Verb::Find | Verb::Read | Verb::Screenshot) || !step.succeeded()
+        };
         let steps: Vec<_> = self.steps.iter().filter(is_told).collect();
         let mut parts: Vec<_> =
             steps.chunk_by(|a, b| a.is_routine() && b.is_routine()).map(summary).collect();

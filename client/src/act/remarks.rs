@@ -8,11 +8,15 @@ pub(super) const VERIFIED: &str = "verified";
 pub(super) const NAVIGATED: &str = "navigated";
 /// How many failed requests, and how many exceptions, a line names. The JSON has all.
 const LISTED: usize = 2;
+/// Of a script's result.
+const VALUE_CHARS: usize = 4_000;
 
 impl StepResult {
     pub(super) fn remarks(&self) -> Vec<String> {
-        let sets_value =
-            matches!(self.action, Verb::Input | Verb::Type | Verb::Select | Verb::Upload);
+        let sets_value = matches!(
+            self.action,
+            Verb::Input | Verb::Type | Verb::Select | Verb::Upload | Verb::Replace
+        );
         let is_unsettled =
             |effect: &Effect| matches!(effect.page_state, PageState::Loading | PageState::Timeout);
         let is_running = self.effects.iter().any(is_unsettled);
@@ -43,10 +47,13 @@ impl StepResult {
         });
 
         let mut remarks: Vec<_> = verdict.into_iter().map(str::to_owned).collect();
+        remarks.extend(self.inexact_goal.iter().map(|goal| format!("onto {}", quote(goal))));
         remarks.extend(self.effects.iter().filter_map(|effect| describe(&effect.kind)));
         remarks.extend(traces.into_iter().chain(failures));
         remarks.extend(self.downloads.iter().map(|path| format!("saved {:?}", path.display())));
         remarks.extend(self.messages.iter().cloned());
+        remarks
+            .extend(self.value.iter().map(|value| escape(&clip(&value.to_string(), VALUE_CHARS))));
         let synthetic = self.synthetic.then_some("by synthetic events");
         let running = is_running.then_some("what it started is still running");
         remarks.extend([synthetic, doubt, running, retry].into_iter().flatten().map(str::to_owned));

@@ -10,11 +10,14 @@ use serde_json::Value;
 
 use super::Target;
 use crate::text::{decode, wire_name};
-use crate::wire::{Action, NodeId};
+use crate::wire::{Action, Modifier, NodeId};
 use crate::{Error, Result};
 
 /// The longest that a step may wait.
 const LONGEST_WAIT_MS: u32 = 600_000;
+/// What a key's name, or a chord, begins with.
+const KEYS: &str = "enter escape esc tab space backspace delete home end pageup pagedown \
+    arrowup arrowdown arrowleft arrowright control ctrl shift alt meta cmd";
 
 /// What a [`Step`] does: an action of the protocol, a navigation, a wait or a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,7 +39,7 @@ pub enum Verb {
     Input,
     /// `Input`, then Enter.
     InputSubmit,
-    /// Types `text` key by key.
+    /// Types `text` key by key, into the target or else into what has the focus.
     Type,
     /// Presses `key`, on the target or else on what has the focus.
     Keydown,
@@ -46,7 +49,7 @@ pub enum Verb {
     Select,
     /// Scrolls the target, or else the page, by the deltas; without them, brings it into view.
     Scroll,
-    /// Drags it onto `to_id` or `to_name`.
+    /// Drags it onto `to_id` or `to_name`, or to a point.
     Drag,
     /// Gives it `files`.
     Upload,
@@ -66,6 +69,18 @@ pub enum Verb {
     WaitDownload,
     /// Finds `text` or `role`. The matches take the place of the receipt's view of the page.
     Find,
+    /// Selects `text`, which must occur once in the field or editor.
+    SelectText,
+    /// Writes `value` in the place of that `text`.
+    Replace,
+    /// Goes forward in the tab's history.
+    Forward,
+    /// Reads the page, the target, or all under a heading, in place of the receipt's view.
+    Read,
+    /// Takes a picture of the viewport or the target, for [`StepResult::picture`](crate::StepResult::picture).
+    Screenshot,
+    /// Runs `text` as a script, for [`StepResult::value`](crate::StepResult::value). Any policy forbids it.
+    Eval,
 }
 
 impl Verb {
@@ -105,18 +120,18 @@ pub struct Step {
     pub action: Verb,
     /// The target's id.
     pub id: Option<NodeId>,
-    /// The target's whole name, in any case.
+    /// The target's whole name, in any case. For a step that writes, an empty one is the focus.
     pub name: Option<String>,
     /// The target's role.
     pub role: Option<String>,
-    /// Text in the target's row or card.
+    /// Text in the target's row, card or section.
     pub near: Option<String>,
     /// What to write, wait for or find.
     #[serde(default, deserialize_with = "text")]
     pub text: Option<String>,
     /// A key such as `Escape`, or a chord such as `Control+a`. Enter by default.
     pub key: Option<String>,
-    /// The option to choose.
+    /// The option to choose, or the new words.
     #[serde(default, deserialize_with = "text")]
     pub value: Option<String>,
     /// The whole set of options to choose.
@@ -135,6 +150,24 @@ pub struct Step {
     pub url: Option<String>,
     /// How long to wait, in place of the default.
     pub timeout_ms: Option<u32>,
+    /// The target's CSS selector.
+    pub css: Option<String>,
+    /// With `false`, names are matched [loosely](Target::loosely).
+    pub exact: Option<bool>,
+    /// Where to point: CSS pixels from the left edge of the target or, with none, of the viewport.
+    pub x: Option<f64>,
+    /// The same, from the top edge.
+    pub y: Option<f64>,
+    /// Where a drag ends: from the left edge of the node to drop on or, with none, like `x`.
+    pub to_x: Option<f64>,
+    /// The same, from the top edge.
+    pub to_y: Option<f64>,
+    /// Keys to hold during a pointer action.
+    pub modifiers: Option<Vec<Modifier>>,
+    /// Draws the controls' ids on a picture.
+    pub marks: Option<bool>,
+    /// Takes a picture of the whole page.
+    pub full: Option<bool>,
 }
 
 /// Takes a whole number for its digits. Its error does not quote what may be a secret.
@@ -162,8 +195,17 @@ impl Step {
 
     /// A step on a node.
     pub fn on(action: Verb, target: impl Into<Target>) -> Self {
-        let Target { id, name, role, near } = target.into();
-        Self { action, id, name, role, near, ..Self::default() }
+        let Target { id, name, role, near, css, is_loose } = target.into();
+        Self {
+            action,
+            id,
+            name,
+            role,
+            near,
+            css,
+            exact: is_loose.then_some(false),
+            ..Self::default()
+        }
     }
 
     /// [`Verb::Click`].
@@ -226,26 +268,41 @@ impl Step {
 
     fn lacks(&self) -> Option<&'static str> {
         use Verb::*;
-        let is_described = self.name.is_some() || self.role.is_some();
-        let has_target = self.id.is_some() || is_described;
+        let writes = matches!(self.action, Input | InputSubmit | SelectText | Replace);
+        let is_named = self.name.as_ref().is_some_and(|name| !name.is_empty());
+        let is_described = is_named || self.role.is_some();
+        let has_target = self.id.is_some() || is_described || self.css.is_some();
+        let has_goal = self.to_id.is_some() || self.to_name.is_some();
         let is_blank = self.text.as_ref().is_none_or(|text| text.trim().is_empty());
         Some(match self.action {
             _ if self.timeout_ms > Some(LONGEST_WAIT_MS) => "a timeout of at most ten minutes",
             _ if self.id.is_some() && (is_described || self.near.is_some()) => {
                 "either an id, or a name, role and near; not both"
             }
+            _ if self.css.is_some() && (is_described || self.id.is_some()) => {
+                "either a selector or another target; not both"
+            }
+            _ if self.x.is_some() != self.y.is_some() => "both x and y",
+            _ if self.to_x.is_some() != self.to_y.is_some() => "both toX and toY",
             _ if self.near.is_some() && !is_described => "a name or a role beside near",
             Input | InputSubmit | Type if self.text.is_none() => "text",
-            Wait | WaitGone if is_blank => "text",
+            Wait | WaitGone | Eval if is_blank => "text",
+            SelectText | Replace if self.text.as_ref().is_none_or(String::is_empty) => "text",
+            Replace if self.value.is_none() => "a value: the new words",
             Find if is_blank && self.role.is_none() => "text or a role",
             Select if self.value.is_some() == self.values.is_some() => "either value or values",
-            Drag if self.to_id.is_some() == self.to_name.is_some() => "either toId or toName",
+            Drag if self.to_id.is_some() && self.to_name.is_some() => "either toId or toName",
+            Drag if !has_goal && self.to_x.is_none() => {
+                "either toId or toName, or a point to end at"
+            }
             Upload if self.files.is_none() => "files",
             Open if self.url.is_none() => "a url",
             Scroll if !has_target && self.delta_x.or(self.delta_y).is_none() => {
                 "a target or a delta"
             }
-            Scroll | Keydown => return None,
+            Scroll | Keydown | Type => return None,
+            _ if writes && self.name.is_some() => return None,
+            Click | DoubleClick | RightClick | Mousemove | Drag if self.x.is_some() => return None,
             verb if verb.action().is_some() && !has_target => "a target: an id, a name or a role",
             _ => return None,
         })
@@ -278,6 +335,8 @@ impl Step {
                     | Wait
                     | WaitGone
                     | Find
+                    | Read
+                    | Screenshot
             )
     }
 
@@ -287,12 +346,26 @@ impl Step {
     }
 
     pub(crate) fn target(&self) -> Target {
-        let Self { id, name, role, near, .. } = self.clone();
-        Target { id, name, role, near }
+        let Self { id, name, role, near, css, exact, .. } = self.clone();
+        let name = name.filter(|name| !name.is_empty());
+        Target { id, name, role, near, css, is_loose: exact == Some(false) }
     }
 
     pub(crate) fn goal(&self) -> Option<Target> {
-        self.to_id.map(Target::from).or(self.to_name.as_deref().map(Target::from))
+        let goal = self.to_id.map(Target::from).or(self.to_name.as_deref().map(Target::from))?;
+        Some(Target { is_loose: self.exact == Some(false), ..goal })
+    }
+
+    /// The key that a `keydown` may have in the place of its target, as in `press Escape`.
+    pub(crate) fn misplaced_key(&self) -> Option<&str> {
+        let is_key = |name: &&str| {
+            let first = name.split('+').next().unwrap_or_default().to_lowercase();
+            let is_function = first.strip_prefix('f').is_some_and(|n| n.parse::<u8>().is_ok());
+            is_function || KEYS.split(' ').any(|key| key == first)
+        };
+        let may_be =
+            self.action == Verb::Keydown && self.key.is_none() && self.exact == Some(false);
+        self.name.as_deref().filter(is_key).filter(|_| may_be)
     }
 
     pub(crate) fn choices(&self) -> impl Iterator<Item = &str> {

@@ -1,15 +1,8 @@
 //! Naming the node to act on.
 
-use crate::text::{bare_name, fold, has_phrase, quote};
-use crate::tree::{self, Index, is_control, names};
-use crate::view::{self, has_role};
-use crate::wire::{Code, Node, NodeId};
-use crate::{Error, Result};
-
-/// How many candidates an error lists.
-const LISTED: usize = 6;
-/// More candidates than this are ambiguous however they nest.
-const COMPARED: usize = 64;
+use crate::Error;
+use crate::text::quote;
+use crate::wire::{Code, NodeId};
 
 /// A node: by its id, or by a description that fits it alone.
 ///
@@ -28,6 +21,8 @@ pub struct Target {
     pub(super) name: Option<String>,
     pub(super) role: Option<String>,
     pub(super) near: Option<String>,
+    pub(super) css: Option<String>,
+    pub(super) is_loose: bool,
 }
 
 impl From<NodeId> for Target {
@@ -49,78 +44,25 @@ impl Target {
         Self { role: Some(role.into()), ..Self::default() }
     }
 
-    /// The one whose row or card holds this text.
+    /// By a CSS selector, which must match one visible element of the top document or its open
+    /// shadow roots.
+    pub fn css(selector: impl Into<String>) -> Self {
+        Self { css: Some(selector.into()), ..Self::default() }
+    }
+
+    /// If no node has the whole name: one that has it with decoration, or else the only control
+    /// whose name holds it.
+    pub fn loosely(self) -> Self {
+        Self { is_loose: true, ..self }
+    }
+
+    /// The one whose row, card or section holds this text.
     pub fn near(self, text: impl Into<String>) -> Self {
         Self { near: Some(text.into()), ..self }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-
-    /// Controls come before other nodes, and what is in a modal dialog before what is behind it.
-    pub(crate) fn resolve(&self, root: &Node) -> Result<NodeId> {
-        if let Some(id) = self.id {
-            return Ok(id);
-        }
-        let index = Index::new(root);
-        let name = self.name.as_deref().map(bare_name);
-        let near = self.near.as_deref().map(bare_name);
-        let modal = tree::modal(root).and_then(|modal| index.position(modal.id));
-        let fits = |&at: &usize| {
-            let node = index.nodes[at];
-            self.role.as_ref().is_none_or(|role| has_role(node, role))
-                && name.as_ref().is_none_or(|name| names(node).any(|own| bare_name(own) == *name))
-        };
-        let is_near = |&at: &usize| {
-            near.as_ref()
-                .is_none_or(|near| has_phrase(&index.folded_words(index.context(at)), near))
-        };
-        let rank = |&at: &usize| {
-            let in_modal = modal.is_some_and(|modal| index.subtree(modal).contains(&at));
-            // A caption stands for what it names.
-            let node = index.nodes[at];
-            (
-                in_modal,
-                is_control(node),
-                name.is_some() && !node.label.is_empty() && !is_control(node),
-            )
-        };
-        let mut found: Vec<_> = (0..index.nodes.len()).filter(fits).filter(is_near).collect();
-        let best = found.iter().map(rank).max();
-        found.retain(|at| Some(rank(at)) == best);
-        // Of a tab and its link, or of a list's own checkbox and an item's, the inner one is meant.
-        let extent = |at| if near.is_some() { index.context(at) } else { index.subtree(at) };
-        let extents: Vec<_> = found.iter().map(|&at| extent(at)).take(COMPARED).collect();
-        found.retain(|&at| {
-            let own = extent(at);
-            !extents
-                .iter()
-                .any(|other| *other != own && own.start <= other.start && other.end <= own.end)
-        });
-
-        match found[..] {
-            [only] => Ok(index.nodes[only].id),
-            [] => {
-                let is_similar = |&at: &usize| {
-                    let has =
-                        |name: &String| names(index.nodes[at]).any(|own| fold(own).contains(name));
-                    fits(&at) || name.as_ref().is_some_and(has)
-                };
-                let similar: Vec<_> =
-                    (0..index.nodes.len()).filter(is_similar).take(LISTED).collect();
-                let next = if similar.is_empty() { "read the page" } else { "the closest are:" };
-                Err(Error::NotFound(format!(
-                    "nothing fits {self}; {next}{}",
-                    list(&index, &similar)
-                )))
-            }
-            _ => Err(Error::Ambiguous(format!(
-                "{} nodes fit {self}; give an id, a role, or text near it:{}",
-                found.len(),
-                list(&index, &found[..found.len().min(LISTED)])
-            ))),
-        }
+        *self == Self { is_loose: self.is_loose, ..Self::default() }
     }
 }
 
@@ -129,16 +71,11 @@ impl std::fmt::Display for Target {
         let parts = [
             self.id.map(|id| id.to_string()),
             self.role.as_deref().map(crate::text::escape),
-            self.name.as_deref().map(quote),
+            self.name.as_deref().or(self.css.as_deref()).map(quote),
             self.near.as_deref().map(|near| format!("near {}", quote(near))),
         ];
         f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
     }
-}
-
-fn list(index: &Index, found: &[usize]) -> String {
-    let lines = view::in_context(index, found, None);
-    lines.iter().flat_map(|line| ["\n ".into(), crate::text::clip(&line.text, 400)]).collect()
 }
 
 pub(crate) fn stale(id: NodeId) -> Error {

@@ -16,7 +16,7 @@ fn a_description_must_fit_one_node() {
         row(10, "user1"),
         row(20, "user10"),
 with(group(30, "tab", [link(31, "Details")]), json!({"text": "Details"})), ]));
-    let resolve = |target: Target| target.resolve(&page.content);
+    let resolve = |target: Target| target.resolve(&page.content, Verb::Click).map(|found| found.0);
     assert_eq!(resolve("save".into()).unwrap(), 3);
     assert_eq!(resolve("First name".into()).unwrap(), 5);
     assert_eq!(resolve("Details".into()).unwrap(), 31);
@@ -28,6 +28,63 @@ with(group(30, "tab", [link(31, "Details")]), json!({"text": "Details"})), ]));
     assert!(
         matches!(resolve("close".into()), Err(Error::NotFound(list)) if list.contains("[4 button"))
     );
+}
+
+#[test]
+fn a_loose_name_takes_the_best_fit_that_the_action_is_for() {
+    let off = |node| with(node, json!({"disabled": true, "action": []}));
+    let page = page(json!([
+        button(2, "Search"),
+        field(3, "Search orders", ""),
+        button(4, "Cut Ctrl+X"),
+        button(5, "Cut the row"),
+        off(button(6, "Send")),
+        button(7, "Send later"),
+        off(button(8, "Next")),
+        button(9, "Next"),
+        button(10, "Export as PDF"),
+        button(11, "Export as CSV"),
+        link(12, "tags"),
+        link(13, "Tags"),
+    ]));
+    let resolve = |verb, name| Target::from(name).loosely().resolve(&page.content, verb);
+    for (verb, name, expected) in [
+        (Verb::Click, "Search", (2, Fit::Whole)),
+        (Verb::Input, "Search", (3, Fit::Part)),
+        (Verb::Click, "Cut", (4, Fit::Undecorated)),
+        (Verb::Click, "Send", (6, Fit::Whole)),
+        (Verb::Click, "Next", (9, Fit::Whole)),
+        (Verb::Click, "CSV", (11, Fit::Part)),
+        (Verb::Click, "Tags", (13, Fit::Whole)),
+    ] {
+        assert_eq!(resolve(verb, name).unwrap(), expected, "{verb} {name}");
+    }
+    assert!(matches!(resolve(Verb::Click, "Export"), Err(Error::Ambiguous(_))));
+    let error = |verb, name| resolve(verb, name).unwrap_err().to_string();
+    assert!(error(Verb::Click, "Exprot as PDF").contains("[10 button"));
+    assert!(error(Verb::Input, "Query").contains("[3 textbox"));
+    assert!(Target::from("Cut").resolve(&page.content, Verb::Click).is_err());
+}
+
+#[test]
+fn near_prefers_a_cards_title_and_reaches_under_a_heading() {
+    let heading = |id, text| json!({"id": id, "role": "heading", "level": 2, "text": text});
+    let form =
+        |id| group(id, "form", [text(id + 1, "All fields are needed"), field(id + 2, "Town", "")]);
+    let page = page(json!([
+        group(2, "article", [heading(3, "Birch"), link(4, "Alder"), button(5, "Buy")]),
+        group(6, "article", [heading(7, "Alder"), text(8, "In stock"), button(9, "Buy")]),
+        heading(10, "Billing"),
+        form(11),
+        heading(20, "Delivery"),
+        form(21),
+        row(30, "Rowan"),
+    ]));
+    let resolve = |name, near| Target::from(name).near(near).resolve(&page.content, Verb::Click);
+    assert_eq!(resolve("Buy", "Alder").unwrap().0, 9);
+    assert_eq!(resolve("Town", "Billing").unwrap().0, 13);
+    assert_eq!(resolve("Town", "Delivery").unwrap().0, 23);
+    assert!(matches!(resolve("Buy", "Rowan"), Err(Error::NotFound(_))));
 }
 
 #[test]

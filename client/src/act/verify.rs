@@ -39,9 +39,15 @@ pub(crate) fn postcondition(
         // Typing is for masks, which rewrite what they are given.
         Action::Type if changed => Unverifiable,
         Action::Type => Unchanged,
+        Action::Replace if holds_replacement(old, new, action) => Verified,
+        // A script may format the new words, or draw other lines.
+        Action::Replace if changed && (is_drawn_editor(new) || new.filled) => Unverifiable,
+        Action::Replace => missed,
         Action::Select if new.filled => Unverifiable,
         Action::Select if holds_choice(old, new, action) => Verified,
         Action::Select => missed,
+        // A point may lie on something inside the node, and a held key asks for something else.
+        Action::Click if action.x.is_some() || !action.modifiers.is_empty() => Unverifiable,
         Action::Click if opens_submenu(new, before, after) => Unverifiable,
         Action::Click => after_click(old, new, after),
         Action::Focus if new.focused => Verified,
@@ -51,10 +57,19 @@ pub(crate) fn postcondition(
         Action::Scroll if has(&|kind| matches!(kind, EffectKind::SamePageMutation { .. })) => {
             Unverifiable
         }
+        Action::Scroll if action.x.is_some() || !action.modifiers.is_empty() => Unverifiable,
         Action::Scroll if action.delta_x.or(action.delta_y).is_some() => Unchanged,
         Action::Upload if holds_files(new, action) => Verified,
         _ => Unverifiable,
     }
+}
+
+fn holds_replacement(old: &Node, new: &Node, action: &ActionParams) -> bool {
+    let [words, others] =
+        [&action.text, &action.value].map(|own| own.as_deref().unwrap_or_default());
+    let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let wanted = old.value.replace('\u{a0}', " ").replacen(words, others, 1);
+    plain(&new.value) == plain(&wanted) && (new.value != old.value || words == others)
 }
 
 /// The host cuts a very long value.

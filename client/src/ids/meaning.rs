@@ -127,6 +127,16 @@ impl Meaning {
         }
     }
 
+    /// Another node needs more to pass for it than its own does: the very name, and no new record.
+    pub fn is_redrawn_as(&self, now: &Self, page: &Index, is_in_frame: bool) -> bool {
+        let [old_texts, new_texts] = [self, now].map(|own| own.parts.iter().map(|part| &part.text));
+        // These lead where they say, whatever is around them.
+        let is_signpost = self.role == "link" || is_in_frame && self.role != "button";
+        (&self.role, &self.name) == (&now.role, &now.name)
+            && (old_texts.eq(new_texts)
+                || self.is_alone && now.is_alone && (is_signpost || self.has_record_of(now, page)))
+    }
+
     /// `page` is the one that `now` is from.
     pub fn has_name_of(&self, now: &Self, page: &Index) -> bool {
         if self.role != now.role || self.name == now.name {

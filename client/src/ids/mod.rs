@@ -1,5 +1,6 @@
 //! An id means what was shown: whose it is, and whether its node is still the same thing.
 
+mod heirs;
 mod meaning;
 mod numbering;
 mod shown;
@@ -7,5 +8,6 @@ mod shown;
 mod tests;
 mod wording;
 
+pub(crate) use heirs::{Heirs, Succession};
 pub(crate) use numbering::{Numbering, Owner};
 pub(crate) use shown::{Shown, ids_in};

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::Succession;
 use super::meaning::Meaning;
 use crate::tree::Index;
 use crate::wire::{Node, NodeId, PageContent};
@@ -58,6 +59,17 @@ impl Shown {
 
     pub fn has(&self, id: NodeId) -> bool {
         self.meanings.contains_key(&id) || self.reads.iter().any(|(_, ids)| ids.contains(&id))
+    }
+
+    /// The one node that has taken the place of this one in the same document.
+    pub fn successor(&self, id: NodeId, now: &Node) -> Option<NodeId> {
+        let (page, _) =
+            self.reads.iter().find(|(page, ids)| ids.contains(&id) && page.content.id == now.id)?;
+        let (old, succession) = (page.content.find(id)?, Succession::new(&page.content, now));
+        let alike =
+            now.descendants().filter(|new| new.role == old.role && new.name() == old.name());
+        let mut heirs = alike.filter(|new| succession.holds(id, new.id, false));
+        heirs.next().filter(|_| heirs.next().is_none()).map(|heir| heir.id)
     }
 
     /// How the node has stopped being what was shown, if it has. One that was never shown, or is

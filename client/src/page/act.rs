@@ -1,28 +1,35 @@
 //! Running steps in order, and what is shown after them.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::Page;
 use super::show::Draft;
 use crate::act::edits::Edits;
 use crate::text::escape;
-use crate::wire::{Code, PageContent, ReadParams};
-use crate::{Delivery, Error, Find, Line, Receipt, Result, Step, StepResult, Verb, View};
+use crate::wire::{Code, PageContent};
+use crate::{Delivery, Error, Line, Receipt, Result, Step, StepResult, Verb, View};
 
 /// A receipt counts the removed lines past these.
 const REMOVED_LISTED: usize = 2;
+/// An agent that searched wanted little, and now needs only to see where it is.
+const AFTER_MISS_TOKENS: usize = 600;
 
 /// What a step needs to know of those before it.
 #[derive(Default)]
 pub(super) struct Batch {
     pub done: Vec<StepResult>,
+    /// How many steps come after the current one.
+    left: usize,
     /// The latest read is the previous step's own.
     pub is_current: bool,
     /// The page before the first step, as the agent sees it.
     pub start: Option<Arc<PageContent>>,
     pub edits: Edits,
+    /// What its `find` and `read` steps gave.
     matches: Draft,
+    /// The latest of those has found nothing, so the page has to tell why.
+    has_missed: bool,
 }
 
 impl Page {
@@ -39,22 +46,33 @@ impl Page {
         Step::check_batch(steps)?;
         let mut batch = Batch::default();
         for step in steps {
+            batch.left = steps.len() - batch.done.len() - 1;
             self.take_step(step, &mut batch).await;
             if !batch.done.last().is_some_and(StepResult::succeeded) {
                 break;
             }
         }
-        let Batch { done, is_current, matches, .. } = batch;
+        let Batch { done, is_current, matches, has_missed, .. } = batch;
         let has_succeeded = done.iter().all(StepResult::succeeded);
-        let shows_matches = !matches.is_empty() && has_succeeded;
-        let view = if shows_matches {
-            let mut draft = Draft::of(self.briefing().into_iter().collect(), &Arc::default());
-            draft.append(matches);
-            self.show(draft, budget)
-        } else {
+        let only_looks = steps.iter().all(|step| {
+            matches!(step.action, Verb::Find | Verb::Read | Verb::Screenshot | Verb::Eval)
+        });
+        let shows_matches = only_looks || has_succeeded && !matches.is_empty() && !has_missed;
+        let mut draft = Draft::default();
+        if !matches.is_empty() {
+            draft = Draft::of(self.briefing().into_iter().collect(), &Arc::default());
+            draft.append(matches.leading());
+        }
+        let mut budget = budget;
+        if !shows_matches {
+            if has_succeeded && has_missed {
+                let own = budget.or(self.browser.0.options.budget).filter(|&tokens| tokens > 0);
+                budget = Some(own.map_or(0, |tokens| tokens.min(AFTER_MISS_TOKENS)));
+            }
             let failure = done.last().and_then(|result| result.error.as_ref());
-            self.view_after(failure, is_current, budget).await
-        };
+            draft.append(self.news_after(failure, is_current).await);
+        }
+        let view = if draft.is_empty() { View::default() } else { self.show(draft, budget) };
         let is_known = !shows_matches && view.more == 0
             || steps.iter().any(|step| step.action.action().is_some());
         if let Some(latest) = self.latest.clone().filter(|_| has_succeeded && is_known) {
@@ -67,7 +85,16 @@ impl Page {
     async fn take_step(&mut self, step: &Step, batch: &mut Batch) {
         let (started, known) = (Instant::now(), self.latest.clone());
         let mut result = StepResult::new(step);
-        let error = match self.run(step, batch, &mut result).await {
+        let mut outcome = self.run(step, batch, &mut result).await;
+        // The page has drawn the node afresh since it was looked up, and has seen nothing.
+        if matches!(outcome, Err(Error::Refused { code: Code::StaleId, .. }))
+            && result.delivery == Delivery::Refused
+            && !result.effects.is_empty()
+        {
+            (result, batch.is_current) = (StepResult::new(step), false);
+            outcome = self.run(step, batch, &mut result).await;
+        }
+        let error = match outcome {
             Ok(()) => None,
             Err(error) => self.excuse_closing(error, &mut result).await,
         };
@@ -93,27 +120,40 @@ impl Page {
         }
     }
 
-    async fn search(&mut self, step: &Step, result: &mut StepResult) -> Result<Draft> {
-        let deadline = Instant::now() + step.patience(Duration::ZERO);
-        let page = self.fetch_until(ReadParams::default(), deadline).await?;
-        let page = self.censored(page);
-        result.delivery = Delivery::Dispatched;
-        let find = Find { text: step.text.clone(), role: step.role.clone(), ..Find::default() };
-        Ok(Draft::of(find.lines(&page.content), &page))
+    async fn run(&mut self, step: &Step, batch: &mut Batch, result: &mut StepResult) -> Result<()> {
+        let found = match step.action {
+            Verb::Find => self.search(step, result).await?,
+            Verb::Read => self.read_part(step, batch.is_current, batch.left == 0, result).await?,
+            Verb::Screenshot => return self.take_picture(step, batch.is_current, result).await,
+            Verb::Wait | Verb::WaitGone | Verb::WaitDownload => {
+                result.delivery = Delivery::Dispatched;
+                return self.wait(step, result).await;
+            }
+            _ => return self.change(step, batch, result).await,
+        };
+        batch.has_missed = !found.has_nodes();
+        batch.matches.append(found);
+        Ok(())
     }
 
-    async fn run(&mut self, step: &Step, batch: &mut Batch, result: &mut StepResult) -> Result<()> {
-        if step.action == Verb::Find {
-            return self.search(step, result).await.map(|matches| batch.matches.append(matches));
-        }
-        if matches!(step.action, Verb::Wait | Verb::WaitGone | Verb::WaitDownload) {
-            result.delivery = Delivery::Dispatched;
-            return self.wait(step, result).await;
+    async fn change(
+        &mut self,
+        step: &Step,
+        batch: &mut Batch,
+        result: &mut StepResult,
+    ) -> Result<()> {
+        if let Some(pdf) = self.pdf.take() {
+            (self.latest, batch.is_current) = (None, false);
+            if step.action == Verb::Back && pdf.is_over_page {
+                result.delivery = Delivery::Dispatched;
+                return Ok(());
+            }
         }
         self.downloads_before = self.downloads_reported;
         self.take_refusal().await;
         let outcome = match step.action.action() {
             Some(action) => self.operate(step, action, batch, result).await,
+            None if step.action == Verb::Eval => self.evaluate(step, result).await,
             None => self.travel(step, result).await,
         };
         // The guard knows why a navigation came to nothing.
@@ -125,12 +165,7 @@ impl Page {
         self.guard.take_refusal().await.or(of_popup)
     }
 
-    async fn view_after(
-        &mut self,
-        failure: Option<&Error>,
-        is_current: bool,
-        budget: Option<usize>,
-    ) -> View {
+    async fn news_after(&mut self, failure: Option<&Error>, is_current: bool) -> Draft {
         let page = match (failure, self.latest.clone()) {
             (_, Some(latest)) if is_current && !self.policy().limits_origins() => Ok(latest),
             (None | Some(Error::Forbidden(_) | Error::NotFound(_) | Error::Ambiguous(_)), _) => {
@@ -142,15 +177,15 @@ impl Page {
                 self.fetch().await
             }
             // Another read would only fail, or stall, as the step did.
-            _ => return View::default(),
+            _ => return Draft::default(),
         };
         let (lines, page) = match page.map(|page| self.censored(page)) {
             Ok(page) => (self.news(&page, REMOVED_LISTED), page),
-            Err(_) if failure.is_some() || self.closed_to().is_some() => return View::default(),
+            Err(_) if failure.is_some() || self.closed_to().is_some() => return Draft::default(),
             Err(error) => {
                 (vec![Line::new(0, format!("[{}]", escape(&error.to_string())))], Arc::default())
             }
         };
-        if lines.is_empty() { View::default() } else { self.show(Draft::of(lines, &page), budget) }
+        Draft::of(lines, &page)
     }
 }

@@ -33,6 +33,9 @@ impl Page {
         mut params: ReadParams,
         deadline: Instant,
     ) -> Result<Arc<PageContent>> {
+        if let Some(pdf) = &self.pdf {
+            return Ok(pdf.content.clone());
+        }
         // A host would spend the wait for readiness on a hung page too.
         let page = self.outlast(&params, deadline).await?;
         if page.ready {

@@ -4,27 +4,34 @@ mod act;
 mod capture;
 mod cell;
 mod fetch;
+mod locate;
+mod look;
 mod navigate;
+mod news;
 mod operate;
+mod pdf;
 mod perform;
 mod popup;
 mod select;
+mod selector;
 mod show;
 mod wait;
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::json;
 
+use pdf::Pdf;
 use popup::Popup;
 use show::Draft;
 
 use crate::act::stale;
 use crate::cdp::Session;
-use crate::ids::Shown;
+use crate::ids::{Heirs, Shown};
 use crate::policy::Guard;
-use crate::view::{Snapshot, keep_only, outline};
-use crate::wire::{PageContent, ReadParams};
+use crate::view::{Restless, Snapshot, keep_only, outline};
+use crate::wire::{Node, NodeId, PageContent, ReadParams};
 use crate::{Browser, Error, Field, Find, Line, Policy, Read, Result, View};
 
 /// A tab, and what has been shown of it.
@@ -47,6 +54,15 @@ pub struct Page {
     seen: Snapshot,
     /// What each id stood for then.
     shown: Shown,
+    /// The nodes that have taken the place of those shown, without a word to the agent.
+    heirs: Heirs,
+    /// The lines that have been shown, since the page before `seen`.
+    told: HashSet<NodeId>,
+    /// What `read` steps have given since then, which the next changes need not repeat.
+    glimpsed: HashMap<NodeId, String>,
+    restless: Restless,
+    /// The PDF that was opened last, which is read in place of the tab until the next action.
+    pdf: Option<Pdf>,
     /// What the latest view had no room for.
     rest: Draft,
     /// Whether the policy's words have been shown.
@@ -76,6 +92,11 @@ impl Page {
             is_hung: false,
             seen: Snapshot::default(),
             shown: Shown::default(),
+            heirs: Heirs::default(),
+            told: HashSet::new(),
+            glimpsed: HashMap::new(),
+            restless: Restless::default(),
+            pdf: None,
             rest: Draft::default(),
             is_briefed: false,
             downloads_before: downloads,
@@ -124,19 +145,25 @@ impl Page {
         let source = self.censored(source);
         let mut part = PageContent::clone(&source);
         if let Some(scope) = read.scope {
-            part.content = source.content.find(scope).ok_or_else(|| stale(scope))?.clone();
+            let heir = self.heir_of(scope, &source);
+            part.content = source.content.find(heir).ok_or_else(|| stale(scope))?.clone();
         }
-        // Read by itself, an editor shows its formatting.
-        if part.content.role == "textbox" && !self.policy().censors() {
-            let mut params = ReadParams::default();
-            params.root_id = read.scope;
-            let alone = self.peek(params).await?.content;
-            if alone.id == part.content.id {
-                part.content.value = alone.value;
-            }
-        }
+        self.add_formatting(&mut part.content).await?;
         keep_only(&read.fields, &mut part.content);
         Ok((source, part))
+    }
+
+    /// Read by itself, an editor shows its formatting.
+    async fn add_formatting(&self, node: &mut Node) -> Result<()> {
+        if node.role == "textbox" && !self.policy().censors() {
+            let mut params = ReadParams::default();
+            params.root_id = Some(node.id);
+            let alone = self.peek(params).await?.content;
+            if alone.id == node.id {
+                node.value = alone.value;
+            }
+        }
+        Ok(())
     }
 
     /// The outline, once the page is ready. A read of the whole page with every field is what
@@ -145,7 +172,7 @@ impl Page {
         let (lines, source) = if read.scope.is_none() && read.fields.is_empty() {
             let page = self.fetch().await?;
             let page = self.censored(page);
-            self.seen = Snapshot::new(&page);
+            self.seen = Snapshot::of(&page);
             (self.whole(&page, self.seen.lines()), page)
         } else {
             let (source, part) = self.narrowed(read).await?;

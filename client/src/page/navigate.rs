@@ -27,6 +27,7 @@ impl Page {
     /// Navigates, and waits until the page is ready. [`Step::open`] also gives the page's outline.
     pub async fn navigate(&mut self, url: &str) -> Result<()> {
         let step = Step::open(url);
+        self.pdf = None;
         let outcome = self.travel(&step, &mut StepResult::new(&step)).await;
         self.take_refusal().await.map_or(outcome, Err)?;
         // Only a download ends well without a page to read.
@@ -41,17 +42,20 @@ impl Page {
     pub(super) async fn travel(&mut self, step: &Step, result: &mut StepResult) -> Result<()> {
         match step.action {
             Verb::Open => self.open(step, result).await,
-            Verb::Back => {
+            Verb::Back | Verb::Forward => {
                 let history = self.session.send("Page.getNavigationHistory", json!({})).await?;
-                let previous = history["currentIndex"].as_u64().and_then(|at| at.checked_sub(1));
-                let Some(entry) = previous.map(|at| &history["entries"][at as usize]) else {
-                    return Err(Error::NotFound(
-                        "this tab has no earlier page; open an address".into(),
-                    ));
+                let (by, which) =
+                    if step.action == Verb::Back { (-1, "earlier") } else { (1, "later") };
+                let now = history["currentIndex"].as_u64().unwrap_or(0) as usize;
+                let Some(entry) =
+                    now.checked_add_signed(by).and_then(|at| history["entries"].get(at))
+                else {
+                    return Err(Error::NotFound(format!(
+                        "this tab has no {which} page; open an address"
+                    )));
                 };
                 self.policy().check_address(entry["url"].as_str().unwrap_or_default())?;
-                let same_address =
-                    entry["url"] == history["entries"][previous.unwrap_or(0) as usize + 1]["url"];
+                let same_address = entry["url"] == history["entries"][now]["url"];
                 let params = json!({"entryId": entry["id"]});
                 self.leave("Page.navigateToHistoryEntry", params, same_address, step, result).await
             }
@@ -74,7 +78,7 @@ impl Page {
         if answer["isDownload"] == true {
             result.messages.push("it is a download".into());
             self.follow_next_download(step).await;
-            return Ok(());
+            return self.read_downloaded_pdf(&url, result).await;
         }
         match answer["errorText"].as_str().filter(|cause| !cause.is_empty()) {
             Some(cause) => {
@@ -91,7 +95,8 @@ impl Page {
     }
 
     async fn arrive(&mut self, step: &Step, result: &mut StepResult) -> Result<()> {
-        self.load(step).await.map(|page| result.arrive(&page))
+        result.arrive(&*self.load(step).await?);
+        self.read_shown_pdf().await
     }
 
     /// For commands that answer before the old document has gone.

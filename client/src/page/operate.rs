@@ -1,18 +1,15 @@
 //! From a step to an action: finding its target, and checking that it is what was meant.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use super::Page;
 use super::act::Batch;
 use super::cell::is_sheet_cell;
-use crate::ids::ids_in;
-use crate::tree::focused;
-use crate::wire::{Action, ActionParams, EffectKind, NodeId, PageContent, ReadParams};
-use crate::{Delivery, Error, Postcondition, Result, Step, StepResult, Target, Verb, uploads};
-
-/// How long a later step of a batch waits for its target to appear.
-const TARGET_PATIENCE: Duration = Duration::from_secs(2);
+use crate::act::Fit;
+use crate::tree::{focused, is_control, is_field};
+use crate::view::outline;
+use crate::wire::{Action, ActionParams, Code, EffectKind, Node, NodeId, PageContent};
+use crate::{Delivery, Error, Postcondition, Result, Step, StepResult, Verb, uploads};
 
 impl Page {
     pub(super) async fn operate(
@@ -22,31 +19,26 @@ impl Page {
         batch: &mut Batch,
         result: &mut StepResult,
     ) -> Result<()> {
-        step.id.iter().chain(&step.to_id).try_for_each(|&id| self.check_owner(id))?;
         let mut before = self.page_before(step, batch.is_current).await?;
         let mut shown = self.censored(before.clone());
-        let target = step.target();
-        let id = match action {
-            _ if !target.is_empty() => self.resolve(&target, &shown)?,
-            Action::Keydown => focused(&before.content),
-            _ => before.content.id,
-        };
-        result.id = Some(id);
-        self.check_ids(step, &shown, batch)?;
+        if batch.done.is_empty() {
+            self.note_idle_changes(&shown);
+        }
+        let mut params = self.aim(step, action, &before, &shown, result).await?;
+        let id = params.id;
+        let ids: Vec<_> =
+            step.id.and(Some(id)).into_iter().chain(step.to_id.and(params.to_id)).collect();
+        self.check_ids(&ids, &shown, batch)?;
         result.label =
             shown.content.find(id).map(|node| node.name().to_owned()).unwrap_or_default();
 
-        let mut params = ActionParams::new(id, action);
-        (params.text, params.key) = (step.text.clone(), step.key.clone());
-        (params.delta_x, params.delta_y) = (step.delta_x, step.delta_y);
-        params.to_id = step.goal().map(|goal| self.resolve(&goal, &shown)).transpose()?;
         if let Some(files) = step.files.as_ref().filter(|_| action == Action::Upload) {
-            let folders = &self.browser.0.options.upload_folders;
+            let folders = &self.browser.upload_folders();
             params.files = Some(
                 files.iter().map(|file| uploads::admit(file, folders)).collect::<Result<_>>()?,
             );
         }
-        if matches!(action, Action::Input | Action::InputSubmit | Action::Type) {
+        if matches!(action, Action::Input | Action::InputSubmit | Action::Type | Action::Replace) {
             batch.edits.forget(id);
         }
         let mut leaving = StepResult::new(step);
@@ -57,7 +49,7 @@ impl Page {
             (result.requests, result.exceptions) = (leaving.requests, leaving.exceptions);
             batch.edits.review(&before.content, &shown.content, &mut batch.done);
             batch.edits.check()?;
-            self.check_ids(step, &shown, batch)?;
+            self.check_ids(&ids, &shown, batch)?;
         }
 
         match shown.content.find(id) {
@@ -103,40 +95,60 @@ impl Page {
         Ok(())
     }
 
-    /// The page to plan the step on: as the step before has left it, or as it is now.
-    async fn page_before(&mut self, step: &Step, is_current: bool) -> Result<Arc<PageContent>> {
-        let target = step.target();
-        let is_missing = |page: &PageContent| {
-            !target.is_empty() && matches!(target.resolve(&page.content), Err(Error::NotFound(_)))
+    /// The action, with its nodes and its points.
+    async fn aim(
+        &mut self,
+        step: &Step,
+        action: Action,
+        before: &PageContent,
+        shown: &Arc<PageContent>,
+        result: &mut StepResult,
+    ) -> Result<ActionParams> {
+        let has_name =
+            || matches!(step.target().resolve(&shown.content, step.action), Ok((_, Fit::Whole)));
+        let key = step.misplaced_key().filter(|_| !has_name());
+        let located = if key.is_some() { None } else { self.locate(step, shown, result).await? };
+        let (id, stand_in) = match (located, action) {
+            (Some(located), _) => located,
+            (None, Action::Type) => (focus_for_typing(&before.content, &shown.content)?, None),
+            (None, _) if step.x.is_some() || action == Action::Scroll => (before.content.id, None),
+            (None, _) => (focused(&before.content), None),
         };
-        // The step before may have started something that no host can see coming, such as a debounce.
-        if is_current && self.latest.clone().is_some_and(|page| is_missing(&self.censored(page))) {
-            self.poll(TARGET_PATIENCE, |page| !is_missing(page)).await?;
+        result.id = Some(id);
+        let mut params = ActionParams::new(id, action);
+        (params.text, params.key) =
+            (step.text.clone(), key.map(str::to_owned).or(step.key.clone()));
+        params.value = step.value.clone().filter(|_| action == Action::Replace);
+        (params.delta_x, params.delta_y) = (step.delta_x, step.delta_y);
+        (params.x, params.y, params.to_x, params.to_y) = (step.x, step.y, step.to_x, step.to_y);
+        params.modifiers = step.modifiers.clone().unwrap_or_default();
+        if let Some(goal) = step.goal() {
+            let (goal, fit) = self.resolve(&goal, step.action, shown)?;
+            params.to_id = Some(goal);
+            let goal = shown.content.find(goal).filter(|_| fit != Fit::Whole);
+            result.inexact_goal = goal.map(|goal| goal.name().to_owned());
         }
-        match &self.latest {
-            Some(page) if is_current && !self.policy().judges_actions() => Ok(page.clone()),
-            _ => {
-                let mut params = ReadParams::default();
-                params.include_links = self.policy().limits_origins();
-                self.fetch_until(params, Instant::now() + step.patience(Duration::ZERO)).await
+        if let (Some([x, y]), Some(selector)) = (stand_in, &step.css) {
+            // The step's points are the element's, and the action's are the viewport's.
+            let [left, top, ..] = self.query(selector, false).await?.rect;
+            params.x = Some(step.x.map_or(x, |x| left + x));
+            params.y = Some(step.y.map_or(y, |y| top + y));
+            if params.to_id.is_none() {
+                (params.to_x, params.to_y) =
+                    (step.to_x.map(|x| left + x), step.to_y.map(|y| top + y));
             }
         }
-    }
-
-    /// The candidates that an error lists are shown by it.
-    fn resolve(&mut self, target: &Target, shown: &Arc<PageContent>) -> Result<NodeId> {
-        let resolved = target.resolve(&shown.content);
-        resolved.inspect_err(|error| self.shown.note(shown, ids_in(&error.to_string())))
+        Ok(params)
     }
 
     fn check_ids(
         &mut self,
-        step: &Step,
+        ids: &[NodeId],
         shown: &Arc<PageContent>,
         batch: &mut Batch,
     ) -> Result<()> {
         let start = batch.start.get_or_insert_with(|| shown.clone());
-        step.id.iter().chain(&step.to_id).try_for_each(|&id| self.check_meaning(id, shown, start))
+        ids.iter().try_for_each(|&id| self.check_meaning(id, shown, start))
     }
 
     /// Ends an edit as the action is about to, so that the field's final value is known
@@ -172,5 +184,20 @@ impl Page {
             }
         }
         Ok(before)
+    }
+}
+
+/// A box that has the focus while its field has not may take each letter for a command.
+fn focus_for_typing(page: &Node, shown: &Node) -> Result<NodeId> {
+    let id = focused(page);
+    let holder = shown.find(id).filter(|holder| id != page.id && !is_control(holder));
+    match holder.and_then(|holder| holder.descendants().find(|inside| is_field(inside))) {
+        Some(field) => {
+            let field = crate::text::clip(&outline::describe(field, None), 120).into_owned();
+            let reason =
+                format!("the focus is around a field, and not in it; name the field:\n {field}");
+            Err(Error::refused(Code::Unsupported, reason))
+        }
+        None => Ok(id),
     }
 }

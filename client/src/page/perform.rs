@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use super::Page;
+use super::pdf::is_pdf_name;
 use crate::act::verify;
-use crate::text::escape;
+use crate::text::{clip, escape};
 use crate::tree::focused;
 use crate::wire::{
     ActionChanges, ActionParams, ChangesParams, Code, Effect, EffectKind, Node, PageContent,
@@ -69,6 +70,20 @@ impl Page {
             verify::postcondition(action, &before.content, &after.content, &result.effects);
         result.messages = verify::messages(&result.effects, &shown.content);
         result.focus = verify::focus(&result.effects, &shown.content);
+        for effect in &result.effects {
+            if let EffectKind::Download { download, .. } = &effect.kind
+                && is_pdf_name(&download.suggested_filename)
+                && download.url.starts_with("http")
+                && self.reads_pdfs()
+            {
+                result
+                    .messages
+                    .push(format!("to read it, open {}", escape(&clip(&download.url, 400))));
+            }
+        }
+        if has_left {
+            self.read_shown_pdf().await?;
+        }
         self.follow_downloads(result.effects.iter().filter_map(download_guid).collect(), step)
             .await;
         Ok(after)

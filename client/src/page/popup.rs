@@ -43,10 +43,10 @@ impl Page {
     pub fn may_be_meant(&self, step: &Step) -> bool {
         let target = step.target();
         match (&self.shown.known, step.action) {
-            (_, Verb::Back | Verb::Reload | Verb::Stop) => true,
+            (_, Verb::Back | Verb::Forward | Verb::Reload | Verb::Stop) => true,
             (_, verb) if verb.action().is_none() || step.id.is_some() => false,
-            (Some(page), _) if !target.is_empty() => {
-                !matches!(target.resolve(&page.content), Err(Error::NotFound(_)))
+            (Some(page), _) if !target.is_empty() && step.css.is_none() => {
+                !matches!(target.resolve(&page.content, step.action), Err(Error::NotFound(_)))
             }
             _ => true,
         }

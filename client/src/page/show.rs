@@ -8,7 +8,7 @@ use crate::browser::short_id;
 use crate::ids::{Owner, ids_in};
 use crate::text::{clip, escape, quote};
 use crate::tree::Index;
-use crate::view::{Snapshot, in_context, outline};
+use crate::view::{Rank, fits, in_context, outline};
 use crate::wire::{Code, NodeId, PageContent};
 use crate::{Change, Error, Line, Result, View};
 
@@ -33,11 +33,30 @@ impl Draft {
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty()
     }
+
+    /// What was asked for comes before anything else, in its own order.
+    pub fn leading(mut self) -> Self {
+        self.lines.iter_mut().for_each(|line| line.rank = Rank::Lead);
+        self
+    }
+
+    pub fn has_nodes(&self) -> bool {
+        self.lines.iter().any(|line| line.id != 0)
+    }
+
+    fn put_essentials_first(&mut self) {
+        let mut all: Vec<_> = self.lines.drain(..).zip(self.sources.drain(..)).collect();
+        all.sort_by_key(|(line, _)| line.rank);
+        (self.lines, self.sources) = all.into_iter().unzip();
+    }
 }
 
 impl Page {
     pub(super) fn show(&mut self, draft: Draft, budget: Option<usize>) -> View {
         self.rest = draft;
+        if !fits(&self.rest.lines, budget.or(self.browser.0.options.budget)) {
+            self.rest.put_essentials_first();
+        }
         self.show_rest(budget)
     }
 
@@ -51,6 +70,7 @@ impl Page {
                 line.id != 0 && !matches!(line.change, Some(Change::Removed | Change::Landmark))
             };
             let told = run.iter().map(|&(line, _)| line).filter(is_told);
+            self.told.extend(told.clone().map(|line| line.id));
             self.shown.note(run[0].1, told.flat_map(|line| ids_in(&line.text).chain([line.id])));
         }
         // A line that was split is still there.
@@ -66,21 +86,10 @@ impl Page {
     pub(super) fn briefing(&mut self) -> Option<Line> {
         let is_first = !std::mem::replace(&mut self.is_briefed, true);
         let (name, behavior) = (self.policy().name(), self.policy().behavior());
-        (is_first && !behavior.is_empty())
-            .then(|| Line::new(0, format!("[policy {}: {}]", quote(name), escape(behavior))))
-    }
-
-    /// What brings the agent up to date: the changes, or the whole of a new document.
-    pub(super) fn news(&mut self, page: &PageContent, removed_listed: usize) -> Vec<Line> {
-        let Some(mut changes) = self.seen.advance(Snapshot::new(page)) else {
-            return self.whole(page, self.seen.lines());
-        };
-        let removed = changes.iter().filter(|line| line.change == Some(Change::Removed)).count();
-        if let unlisted @ 2.. = removed.saturating_sub(removed_listed) {
-            changes.truncate(changes.len() - unlisted);
-            changes.push(Line::new(0, format!("[{unlisted} more lines were removed]")));
-        }
-        changes
+        (is_first && !behavior.is_empty()).then(|| {
+            Line::new(0, format!("[policy {}: {}]", quote(name), escape(behavior)))
+                .ranked(Rank::Lead)
+        })
     }
 
     /// Refuses an id that was given for another tab, or by an earlier connection.

@@ -81,6 +81,9 @@ impl Policy {
 
     /// Judges an action against the whole, uncensored tree.
     pub(crate) fn check_action(&self, root: &Node, action: &ActionParams) -> Result<()> {
+        if matches!(action.action, Action::SelectText | Action::Replace) {
+            self.check_search("a search in a field")?;
+        }
         if !self.judges_actions() {
             return Ok(());
         }
@@ -102,6 +105,15 @@ impl Policy {
             if has_keys {
                 self.check_keys(&index, at, action)?;
             }
+        }
+        // A point reaches whatever is there, and the free end of a drag may be anywhere.
+        let goal = action.to_x.map(|_| action.to_id.map_or(Ok(0), position)).transpose()?;
+        let mut reached =
+            action.x.map(|_| target).into_iter().chain(goal).flat_map(|at| index.subtree(at));
+        if reached.any(|at| {
+            self.bans_node(&index, at) || self.banned_options(&index, at).next().is_some()
+        }) {
+            return Err(self.forbids("bans a control that a point may reach; name what you mean"));
         }
         let chosen: Vec<_> = action.value.iter().chain(action.values.iter().flatten()).collect();
         if self.banned_options(&index, target).any(|option| chosen.contains(&&option.value)) {

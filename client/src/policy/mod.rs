@@ -42,6 +42,8 @@ pub struct Policy {
     bans: Vec<Ban>,
     allowed_origins: Option<Vec<String>>,
     withhold_values: bool,
+    /// Someone wrote it, and it is not the default.
+    is_given: bool,
 }
 
 #[derive(Deserialize)]
@@ -101,6 +103,7 @@ impl Policy {
             bans: file.ban.into_iter().map(ban).collect::<Result<_>>()?,
             allowed_origins: origins.transpose()?,
             withhold_values: file.withhold_values,
+            is_given: true,
         })
     }
 
@@ -145,6 +148,22 @@ impl Policy {
             return Err(
                 self.forbids("withholds values, and a picture would show them; read instead")
             );
+        }
+        Ok(())
+    }
+
+    /// A script could do all that a policy forbids.
+    pub(crate) fn check_script(&self) -> Result<()> {
+        if self.is_given {
+            return Err(self.forbids("allows no script; read the page, and act on its nodes"));
+        }
+        Ok(())
+    }
+
+    /// Whether a search fits would tell a value letter by letter.
+    pub(crate) fn check_search(&self, by: &str) -> Result<()> {
+        if self.withhold_values {
+            return Err(self.forbids(format_args!("withholds values, and {by} could reveal them")));
         }
         Ok(())
     }

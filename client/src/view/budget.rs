@@ -55,6 +55,17 @@ impl Counter {
     }
 }
 
+/// Whether [`take`] would leave none of them.
+pub(crate) fn fits(lines: &VecDeque<Line>, budget: Option<usize>) -> bool {
+    let Some(budget @ 1..) = budget else { return true };
+    let tokens = |line: &Line| {
+        let mut counter = Counter::default();
+        line.text.chars().map(|c| counter.add(c)).last().unwrap_or(0) + 1
+    };
+    let room = budget.max(LEAST) - NOTICE - 1;
+    lines.iter().try_fold(room, |room, line| room.checked_sub(tokens(line))).is_some()
+}
+
 /// Takes from the front of `lines` what fits in `budget`. A line that is longer than half of the
 /// budget is split, so that every call makes headway.
 pub(super) fn take(lines: &mut VecDeque<Line>, budget: usize) -> Vec<Line> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::tree::{for_each_mut, is_control, is_drawn_editor};
+use crate::tree::{CONTROL_ROLES, for_each_mut, is_control, is_drawn_editor};
 use crate::wire::Node;
 
 /// A part of a node that a read can keep or leave out. Roles and actions always stay.
@@ -14,7 +14,7 @@ pub enum Field {
     Id,
     /// A control's, image's or container's name and placeholder.
     Name,
-    /// The page's prose: any text that is not a control's name.
+    /// The page's prose: all text but the names of buttons, fields and the like.
     Text,
     /// Its value.
     Value,
@@ -41,12 +41,14 @@ fn project(fields: &[Field], node: &mut Node) {
         true => Field::Name,
         false => Field::Text,
     };
+    let is_read_too = old.role == "link" || !CONTROL_ROLES.contains(&&*old.role);
     macro_rules! carry {
         ($($name:ident),*) => {{ $(node.$name = old.$name.clone();)* }};
     }
     carry!(role, actions, level, modal, target_id, col_span, row_span);
     for &field in fields {
-        if field == text_field {
+        // The words of a link, or of a cell that can be clicked, are a part of the page's text too.
+        if field == text_field || field == Field::Text && is_read_too {
             carry!(text);
         }
         match field {

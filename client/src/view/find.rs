@@ -12,7 +12,9 @@ use crate::wire::{Action, Node};
 
 /// A context of more nodes or characters than this is not shown whole.
 const CONTEXT_NODES: usize = 60;
-const CONTEXT_CHARS: usize = 320;
+const CONTEXT_CHARS: usize = 240;
+/// Enough to tell one card or section from the others.
+const PLACE_CHARS: usize = 48;
 
 /// What to look for. A node must meet every condition that is set.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -121,6 +123,7 @@ fn whereabouts(
     };
     let others = range.filter(|&other| other != at).map(|other| index.nodes[other].name());
     let others: Vec<_> =
-        others.filter(|name| !name.is_empty()).map(|name| clip(name, 80)).collect();
-    (!others.is_empty()).then(|| format!(" [{place} {}]", quote(&others.join(" "))))
+        others.filter(|name| !name.is_empty()).map(|name| clip(name, PLACE_CHARS)).collect();
+    (!others.is_empty())
+        .then(|| format!(" [{place} {}]", quote(&clip(&others.join(" "), PLACE_CHARS))))
 }

@@ -4,8 +4,10 @@ mod budget;
 mod changes;
 mod fields;
 mod find;
+pub(crate) mod kin;
 mod moves;
 pub(crate) mod outline;
+mod restless;
 mod spans;
 mod tag;
 #[cfg(test)]
@@ -16,11 +18,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use changes::Snapshot;
+pub(crate) use budget::fits;
+pub(crate) use changes::{Snapshot, content};
 pub use fields::Field;
 pub(crate) use fields::keep_only;
 pub use find::Find;
 pub(crate) use find::in_context;
+pub(crate) use restless::Restless;
 
 use crate::wire::{Node, NodeId, PageContent};
 
@@ -61,6 +65,22 @@ pub struct Line {
     /// The list that it is in, which has no line of its own; or zero.
     #[serde(skip)]
     pub(crate) list: NodeId,
+    #[serde(skip)]
+    pub(crate) rank: Rank,
+}
+
+/// The order of lines that do not all fit the budget.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rank {
+    /// What says where the agent is: the page's first line, and the dialog in front.
+    Lead,
+    /// Alerts and dialogs.
+    Urgent,
+    Main,
+    #[default]
+    Ordinary,
+    /// What a site has around each page's content.
+    Frame,
 }
 
 /// What happened to a line since the last read.
@@ -117,7 +137,11 @@ impl View {
 
 impl Line {
     pub(crate) fn new(id: NodeId, text: String) -> Self {
-        Self { id, text, change: None, list: 0 }
+        Self { id, text, change: None, list: 0, rank: Rank::default() }
+    }
+
+    pub(crate) fn ranked(self, rank: Rank) -> Self {
+        Self { rank, ..self }
     }
 }
 

@@ -118,7 +118,7 @@ fn pair_repeats(old: &[Line], new: &[Line], sources: &mut [Option<usize>]) {
 }
 
 /// A page may draw a moved item anew, which gives it other ids.
-fn without_ids(text: &str) -> String {
+pub(super) fn without_ids(text: &str) -> String {
     text.split('[').map(|part| part.trim_start_matches(|c: char| c.is_ascii_digit())).collect()
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use super::{Line, spans, tag};
+use super::{Line, Rank, spans, tag};
 use crate::text::{clip, escape_into, quote, quote_into};
 use crate::tree::is_control;
 use crate::wire::{Node, NodeId, PageContent};
@@ -29,7 +29,7 @@ pub(crate) fn header(page: &PageContent) -> Line {
     }
     text.push_str(if page.ready { "" } else { " still loading" });
     text.push_str(if page.truncated { " truncated at the host's limit" } else { "" });
-    Line::new(root.id, text + "]")
+    Line::new(root.id, text + "]").ranked(Rank::Lead)
 }
 
 /// The lines of a node and all below it, without the subtree of `except`.
@@ -91,20 +91,33 @@ struct Layout {
     lines: Vec<Line>,
     except: Option<NodeId>,
     list: NodeId,
+    rank: Rank,
 }
 
 impl Layout {
     fn push(&mut self, id: NodeId, depth: usize, text: &str) {
         if !text.trim().is_empty() {
-            self.lines.push(Line { list: self.list, ..Line::new(id, " ".repeat(depth) + text) });
+            self.lines.push(Line {
+                list: self.list,
+                rank: self.rank,
+                ..Line::new(id, " ".repeat(depth) + text)
+            });
         }
     }
 
     fn block(&mut self, node: &Node, depth: usize) {
-        if Some(node.id) == self.except {
-            return;
+        if Some(node.id) != self.except {
+            let outer = self.rank;
+            self.rank = rank(node, outer);
+            self.lay_out(node, depth);
+            self.rank = outer;
         }
+    }
+
+    fn lay_out(&mut self, node: &Node, depth: usize) {
         if self.fits_one_line(node) {
+            self.rank =
+                node.descendants().map(|inside| rank(inside, self.rank)).min().unwrap_or(self.rank);
             return self.push(node.id, depth, &one_line([node].into_iter(), None));
         }
         let start = self.lines.len();
@@ -174,6 +187,15 @@ impl Layout {
             };
             room > 0 && !stands_alone && (is_row || controls <= 1) && Some(inside.id) != self.except
         })
+    }
+}
+
+fn rank(node: &Node, outer: Rank) -> Rank {
+    match (&*node.role, outer) {
+        ("alert" | "status" | "dialog" | "alertdialog", _) | (_, Rank::Urgent) => Rank::Urgent,
+        ("main", _) => Rank::Main,
+        ("banner" | "navigation" | "contentinfo" | "complementary", Rank::Ordinary) => Rank::Frame,
+        _ => outer,
     }
 }
 

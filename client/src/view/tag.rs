@@ -50,7 +50,8 @@ pub(super) fn is_bare_cell(node: &Node) -> bool {
     let mut details = String::new();
     write_value(&mut details, node);
     write_state(&mut details, node);
-    details.is_empty() && node.options.is_empty()
+    // That would be said of every cell, and an edit is refused with it.
+    matches!(&*details, "" | " readonly") && node.options.is_empty()
 }
 
 /// Writes the tag. A control's text is its name, and goes inside. `sought` is a search's folded text.

@@ -48,6 +48,8 @@ pub fn name_control(semantics: &Semantics, element: usize, node: &mut Node) {
         Source::Tooltip
             if role.name != "combobox"
                 && node.text.chars().filter(|c| c.is_alphabetic()).nth(1).is_some() => {}
+        // A row is known by its texts, and its tooltip tells more about it.
+        Source::Tooltip if semantics.is_item(element) => {}
         _ => node.label = name.text,
     }
     // Markers and thumbnails often share one `alt`, and only their tooltips differ.

@@ -3,10 +3,13 @@
 mod busy;
 mod files;
 mod ids;
+mod looking;
 mod pages;
 mod policy;
 mod receipts;
 mod recovery;
 mod seeing;
 mod select;
+mod sparing;
+mod targets;
 mod values;

@@ -82,10 +82,11 @@ async fn the_rows_of_a_canvas_stay_apart() {
 async fn every_list_under_one_listener_has_its_items_offered() {
     let outline = outline(
         "<style>.head, li { padding: 6px }</style><div onclick='0' style='width: 300px'>
-        <div><div class=head>Name</div><div class=head>Size</div></div><ul><li>Ash<li>Elm</ul></div>",
+        <div><div class=head>Name</div><div class=head>Size</div></div><ul><li>Ash<li title='Planted: 1990\nHeight: 7 m'><div>Elm</div><div>tall</div></ul></div>",
     )
     .await;
-    assert_shows(outline, &[r#"click "Size""#, r#"click "Elm""#]);
+    assert_shows(&outline, &[r#"click "Size""#, r#"click "Ash""#, "Elm"]);
+    assert_hides(outline, &["Planted"]);
 }
 
 #[tokio::test]

@@ -9,6 +9,12 @@ use super::{open, shown, state, verified};
 const CODE: &str = r#"="def total(prices):\n    result = 0\n    for price in prices:\n        result += price\n    return result""#;
 const PROSE: &str = r#"="The parcel is ready to collect. See the stock list first.\nBring a receipt\nCheck the label""#;
 
+fn replace(old: &str, new: &str) -> Step {
+    let mut step = Step::on(Verb::Replace, Target::role("textbox")).with_text(old);
+    step.value = Some(new.into());
+    step
+}
+
 async fn edits_code(library: &str) {
     let mut agent = open(library, &[CODE]).await;
     assert_hides(agent.outline().await, &["canvas"]);
@@ -18,6 +24,8 @@ async fn edits_code(library: &str) {
     assert_eq!(state(&agent, "text").await, code);
     agent.must(Step::on(Verb::Type, Target::role("textbox")).with_text(".5")).await;
     assert_eq!(state(&agent, "text").await, format!("{code}.5"));
+    verified(&mut agent, replace("sum(prices)", "max(prices, 1)")).await;
+    assert_eq!(state(&agent, "text").await, code.replace("sum(prices)", "max(prices, 1)") + ".5");
 }
 
 async fn edits_prose(library: &str) {
@@ -31,6 +39,9 @@ async fn edits_prose(library: &str) {
     verified(&mut agent, Step::on(Verb::Type, id).with_text(" twice")).await;
     let html = state(&agent, "html").await.to_string();
     assert_shows(html, &["ready</", "twice"]);
+
+    verified(&mut agent, replace("to collect", "for pick-up")).await;
+    assert_shows(state(&agent, "html").await.to_string(), &["ready</", "for pick-up. See"]);
 
     verified(&mut agent, Step::input(id, "Left at the door.\nNo signature.")).await;
     let html = state(&agent, "html").await.to_string();
