@@ -44,8 +44,8 @@ need_browser() {
   install_package "a browser" "$debian" chromium chromium "chromium font-liberation" google-chrome
 }
 
-# Builds ace, and prints its path.
+# Runs a cargo command that builds ace, and prints its path.
 build_ace() {
-  cargo build --locked --package ace-cli --message-format json-render-diagnostics |
-    sed -n 's/.*"executable":"\([^"]*\)".*/\1/p'
+  cargo "$@" --locked --message-format json-render-diagnostics |
+    sed -n 's/.*"executable":"\([^"]*\/ace\)".*/\1/p'
 }
