@@ -78,8 +78,16 @@ impl Trial<'_> {
         let target = &self.step.target;
         record.path.iter().find(|&name| name == target || name.starts_with('c')) == Some(target)
             || record.labels.as_ref() == Some(target)
-            || target.starts_with('t') && self.is_above(record)
+            || target.starts_with('t') && (self.is_above(record) || self.has_joined_block(record))
             || self.step.params.action == Action::Upload && record.path.contains(target)
+    }
+
+    /// The page may put another text into a block that had only the target's when it was read.
+    fn has_joined_block(&self, record: &Record) -> bool {
+        let mut blocks = self.element.ancestors.iter().filter(|name| !name.starts_with("<body"));
+        record.target().starts_with('t')
+            && has_reaction(self.records)
+            && blocks.any(|block| record.path.get(1) == Some(block))
     }
 
     /// A key for a group goes to what has the focus in it.
