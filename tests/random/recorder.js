@@ -20,10 +20,9 @@ function tell(record) {
 }
 
 // Just before a navigation commits, the browser stops listening to the old document's console.
-if (window === top) {
-  JSON.parse(sessionStorage.lastWords ?? '[]').forEach((line) => console.debug(line));
-  addEventListener('pagehide', () => (sessionStorage.lastWords = JSON.stringify(sinceLeaving ?? [])));
-}
+const lastWords = window === top ? 'top' : location.pathname;
+JSON.parse(sessionStorage[lastWords] ?? '[]').forEach((line) => console.debug(line));
+addEventListener('pagehide', () => (sessionStorage[lastWords] = JSON.stringify(sinceLeaving ?? [])));
 
 // The generator names what can be a target. The rest is named here.
 function nameOf(element) {
