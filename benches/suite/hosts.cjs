@@ -30,8 +30,9 @@ async function startBrowser(scope, host) {
  */
 async function startHost(scope, host, programs) {
   const {endpoint, direct} = await startBrowser(scope, host);
-  const {domains} = await (await fetch(`${endpoint}/json/protocol`)).json();
-  const isPatched = domains.some(({domain}) => domain == 'Ace');
+  const probe = await direct.newTab();
+  const isPatched = await probe.send('Ace.getAIPageActionChanges').then(() => true, () => false);
+  await direct.send('Target.closeTarget', {targetId: probe.targetId});
   assert.equal(isPatched, host.name == 'patched', `${host.browser} suits the ${host.name} host`);
   if (isPatched) return {endpoint, direct, ace: direct, bridgePids: []};
 
