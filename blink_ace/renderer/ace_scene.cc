@@ -51,6 +51,10 @@ using ace::Flag;
 // Enough of an attribute for any name or hint. A value is kept whole.
 constexpr size_t kLongestAttribute = 4096;
 
+// The next scene is mostly of the same page, and growing would copy it often.
+size_t g_latest_records = 0;
+size_t g_latest_attributes = 0;
+
 // Elements whose content is never shown, or is the browser's own.
 bool IsOpaque(const Element& element) {
   using namespace html_names;
@@ -188,6 +192,8 @@ class SceneBuilder {
   }
 
   rust::Box<ace::Scene> Build() {
+    records_.reserve(g_latest_records + g_latest_records / 8);
+    attributes_.reserve(g_latest_attributes + g_latest_attributes / 8);
     const LayoutView& view = *document_.GetLayoutView();
     ace::Record& root = AddRecord(0, document_.GetDomNodeId());
     ports_.push_back(geometry_.Port(view));
@@ -198,6 +204,8 @@ class SceneBuilder {
     if (Element* html = document_.documentElement()) {
       Walk(*html);
     }
+    g_latest_records = records_.size();
+    g_latest_attributes = attributes_.size();
     if (IsLooseChooserInput(options_.chooser_input)) {
       AddElement(*options_.chooser_input, 0, /*is_skipped=*/true);
     }

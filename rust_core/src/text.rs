@@ -62,6 +62,13 @@ pub fn holds_in_order(whole: &str, part: &str) -> bool {
     part.chars().filter(|c| !c.is_whitespace()).all(|wanted| rest.any(|c| c == wanted))
 }
 
+/// How much of the start is ASCII words with single spaces between them, which is most prose.
+fn plain_ascii(text: &[u8]) -> usize {
+    let is_plain = |at: usize| text.get(at).is_some_and(u8::is_ascii_graphic);
+    let joins = |at: usize| at > 0 && text[at] == b' ' && is_plain(at + 1);
+    (0..text.len()).find(|&at| !is_plain(at) && !joins(at)).unwrap_or(text.len())
+}
+
 impl Run {
     pub fn is_empty(&self) -> bool {
         self.text.is_empty()
@@ -115,7 +122,9 @@ impl Run {
         let mut rest = fragment;
         self.text.reserve(fragment.len());
         while !rest.is_empty() {
-            let (word, after) = rest.split_at(rest.find(|c| !is_plain(c)).unwrap_or(rest.len()));
+            let ascii = plain_ascii(rest.as_bytes());
+            let end = rest[ascii..].find(|c| !is_plain(c)).map_or(rest.len(), |at| ascii + at);
+            let (word, after) = rest.split_at(end);
             if !word.is_empty() {
                 self.write(word);
             }

@@ -80,9 +80,10 @@ impl<'a> Relations<'a> {
 fn is_labelable(scene: &Scene, node: usize) -> bool {
     match scene.tag(node) {
         "input" => input_type(scene, node) != "hidden",
-        tag if tag.contains('-') => {
-            matches!(scene.attribute(node, "role"), Some("checkbox" | "radio" | "switch"))
+        "select" | "textarea" | "button" | "meter" | "progress" | "output" => true,
+        tag => {
+            tag.bytes().any(|byte| byte == b'-')
+                && matches!(scene.attribute(node, "role"), Some("checkbox" | "radio" | "switch"))
         }
-        tag => matches!(tag, "select" | "textarea" | "button" | "meter" | "progress" | "output"),
     }
 }

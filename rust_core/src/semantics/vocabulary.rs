@@ -1,18 +1,25 @@
 //! What an identifier, such as a class, says of its element's purpose.
 
+use std::sync::OnceLock;
+
 const LONGEST_TOKEN: usize = 80;
 
 /// Words that mark a class as an icon's. What follows one is the icon's name.
-const ICON_WORDS: &str = "icon icons ico fa bi mdi ti ri ion pi glyphicon octicon codicon lucide \
-    feather tabler anticon dashicons bx ph";
+static ICON_WORDS: WordList = WordList::new(
+    "icon icons ico fa bi mdi ti ri ion pi glyphicon octicon codicon lucide \
+    feather tabler anticon dashicons bx ph",
+);
 /// Words that say how an icon looks, or where it is, and not what it shows.
-const EMPTY_WORDS: &str = "btn button link nav item js ui svg img image solid regular light dark \
+static EMPTY_WORDS: WordList = WordList::new(
+    "btn button link nav item js ui svg img image solid regular light dark \
     brands outline outlined filled fill fw xs sm md lg xl small medium large primary secondary \
     default ghost inline block flex grid relative absolute rounded cursor pointer clickable wrapper \
     container inner form control input material fas far fab active text center items justify auto \
-    full only field root size";
+    full only field root size",
+);
 /// Of any other class or id, only these words are a hint: most name a library, a look or a layout.
-const PURPOSES: &str = "account add all apply archive attach avatar back bell bold bookmark \
+static PURPOSES: WordList = WordList::new(
+    "account add all apply archive attach avatar back bell bold bookmark \
     calendar cancel cart caret chat check chevron clear clipboard close collapse comment compose \
     config confirm copy create cut decrease decrement delete destroy dismiss down download drag \
     dropdown duplicate edit email erase exit expand expander export favorite favourite filter \
@@ -21,10 +28,28 @@ const PURPOSES: &str = "account add all apply archive attach avatar back bell bo
     minimize minus more move mute new next notification notifications ok open options paste pause \
     pencil pin play plus port prev previous print profile quantity redo refresh reload remove \
     rename reply reset resize retry run save search send settings share show skip sort star start \
-    stop submit switch toggle toggler trash underline undo unlock up upload user volume vote zoom";
+    stop submit switch toggle toggler trash underline undo unlock up upload user volume vote zoom",
+);
 
-fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+struct WordList {
+    text: &'static str,
+    sorted: OnceLock<Vec<&'static str>>,
+}
+
+impl WordList {
+    const fn new(text: &'static str) -> Self {
+        Self { text, sorted: OnceLock::new() }
+    }
+
+    fn has(&self, word: &str) -> bool {
+        let sorted = self.sorted.get_or_init(|| {
+            let mut words: Vec<_> = self.text.split(' ').collect();
+            words.sort_unstable();
+            words
+        });
+        let lower = || word.bytes().map(|byte| byte.to_ascii_lowercase());
+        sorted.binary_search_by(|known| known.bytes().cmp(lower())).is_ok()
+    }
 }
 
 /// The words of an identifier; none if it is a utility class.
@@ -41,8 +66,7 @@ fn joined<'a>(words: impl Iterator<Item = &'a str>) -> Option<String> {
 
 fn is_telling(word: &str) -> bool {
     let is_word = word.len() > 2 && word.chars().all(char::is_alphabetic);
-    is_word && !is_among(word, ICON_WORDS) && !is_among(word, EMPTY_WORDS)
-        || matches!(word, "x" | "up" | "ok")
+    is_word && !ICON_WORDS.has(word) && !EMPTY_WORDS.has(word) || matches!(word, "x" | "up" | "ok")
 }
 
 /// For an identifier that is known to name an icon, as a sprite's does.
@@ -53,13 +77,13 @@ pub fn icon_name(token: &str) -> Option<String> {
 /// `None` unless the class is an icon's.
 pub fn icon_class(class: &str) -> Option<String> {
     let words = words(class);
-    let mark = words.iter().position(|word| is_among(word, ICON_WORDS))?;
+    let mark = words.iter().position(|word| ICON_WORDS.has(word))?;
     joined(words[mark..].iter().copied().filter(|word| is_telling(word))).or_else(|| purpose(class))
 }
 
 pub fn purpose(token: &str) -> Option<String> {
     let parts = words(token).into_iter().flat_map(humps);
-    joined(parts.filter(|word| is_among(word, PURPOSES))).map(|hint| hint.to_lowercase())
+    joined(parts.filter(|word| PURPOSES.has(word))).map(|hint| hint.to_lowercase())
 }
 
 /// `close` and `Button` from `closeButton`.

@@ -45,17 +45,20 @@ pub fn survey(scene: &Scene) -> Vec<Sight> {
                 || (is_filtered || ink::is_clear(record, opacity))
                     && !canvases.lie_under(record.bounds)
         };
-        let (whole, shown) = (record.bounds, layout.reachable(scene, node));
-        let is_cut_to_nothing = |whole: f32, shown: f32| shown <= SLIVER && shown < whole;
+        let whole = record.bounds;
+        let is_clipped = || {
+            let shown = layout.reachable(scene, node);
+            let is_cut_to_nothing = |whole: f32, shown: f32| shown <= SLIVER && shown < whole;
+            is_cut_to_nothing(whole.width(), shown.width())
+                || is_cut_to_nothing(whole.height(), shown.height())
+        };
         sights[node] = if !record.has(Flag::Rendered)
             || record.has(Flag::Invisible)
             || whole.is_empty()
             || ink::is_speck(scene, node)
         {
             Sight::Hidden
-        } else if is_cut_to_nothing(whole.width(), shown.width())
-            || is_cut_to_nothing(whole.height(), shown.height())
-        {
+        } else if is_clipped() {
             Sight::Clipped
         } else if is_transparent() {
             Sight::Transparent
