@@ -10,17 +10,11 @@
 #include "third_party/blink/renderer/core/events/error_event.h"
 #include "third_party/blink/renderer/core/events/promise_rejection_event.h"
 #include "third_party/blink/renderer/core/frame/local_dom_window.h"
-#include "third_party/blink/renderer/core/navigation_api/navigate_event.h"
-#include "third_party/blink/renderer/core/navigation_api/navigation_api.h"
 #include "third_party/blink/renderer/platform/bindings/script_state.h"
 
 namespace blink {
 
 namespace {
-
-// The browser tells of a download of a `data:` or `blob:` address only once it
-// has fetched that from this process.
-constexpr double kDownloadHandoverMs = 300;
 
 // V8 words the message without running any of the page's script.
 String MessageOf(const PromiseRejectionEvent& event, LocalFrame* frame) {
@@ -72,7 +66,6 @@ void AceRecorder::Add(uint64_t id, AceWatch& watch) {
   if (LocalDOMWindow* window = document_->domWindow()) {
     window->addEventListener(event_type_names::kError, this);
     window->addEventListener(event_type_names::kUnhandledrejection, this);
-    window->navigation()->addEventListener(event_type_names::kNavigate, this);
   }
 }
 
@@ -81,12 +74,6 @@ void AceRecorder::Remove(uint64_t id) {
     watch->CloseGate();
   }
   recording_->Unwatch(id);
-  // The browser asks a page with such a listener before each traversal.
-  if (LocalDOMWindow* window = document_->domWindow();
-      window && watches_.empty()) {
-    window->navigation()->removeEventListener(event_type_names::kNavigate, this,
-                                              /*use_capture=*/false);
-  }
 }
 
 void AceRecorder::Invoke(ExecutionContext*, Event* event) {
@@ -94,11 +81,7 @@ void AceRecorder::Invoke(ExecutionContext*, Event* event) {
     return;
   }
   String message;
-  if (const auto* navigation = DynamicTo<NavigateEvent>(event)) {
-    if (!navigation->downloadRequest().IsNull()) {
-      Now().Posted(kDownloadHandoverMs);
-    }
-  } else if (const auto* error = DynamicTo<ErrorEvent>(event)) {
+  if (const auto* error = DynamicTo<ErrorEvent>(event)) {
     message = error->message();
   } else if (event->HasInterface(
                  event_interface_names::kPromiseRejectionEvent)) {
