@@ -135,7 +135,7 @@ impl Trail {
                 self.exchanges.is_pending(now, news) || self.hopes_for_worker(now, page_waits),
             ),
             (Wait::BlindTimer, self.timers().any(|timer| self.hopes_for(timer, page_waits, news))),
-            (Wait::Sign, self.hopes_for_sign(now, news)),
+            (Wait::Sign, self.hopes_for_sign(now, news) || self.may_be_reading(now, page_waits)),
         ]
         .into_iter()
         .find_map(|(wait, holds)| holds.then_some(wait))
@@ -212,6 +212,10 @@ impl Trail {
             && may_have_asked
             && page_waits
             && now - self.cause_at() < AFTERMATH_MS
+    }
+
+    fn may_be_reading(&self, now: f64, page_waits: bool) -> bool {
+        self.intent.is_upload && page_waits && now - self.delivered_at() < AFTERMATH_MS
     }
 
     fn hopes_for_sign(&self, now: f64, news: &News) -> bool {

@@ -88,3 +88,20 @@ async fn a_stream_and_a_long_poll_are_not_awaited() {
         click(&tab, name).await.assert_adds(text);
     }
 }
+
+#[tokio::test]
+async fn the_reading_of_an_uploaded_file_is_awaited() {
+    let tab = Tab::with(
+        "<input type=file aria-label=Scan onchange='count(this.files[0])'><p id=out></p><script>
+        async function count(file) {
+          for (let n = 0; n < 30; n++) await file.text();
+          out.textContent = 'Counted';
+        }</script>",
+    )
+    .await;
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "a").unwrap();
+    act(&tab, "Scan", json!({"action": "upload", "files": [file.path()]}))
+        .await
+        .assert_adds("Counted");
+}
