@@ -16,6 +16,7 @@ use super::{NAMES, Page, assert_none, conformance_pages, hosts};
 /// Of a page's nodes with one role and one action. A long list teaches no more than its start.
 const MOST_ALIKE: usize = 6;
 const PAGES_AT_ONCE: usize = 3;
+const CLOCK_RETRIES: usize = 2;
 
 /// A tab in a context of its own, which goes when this is dropped.
 async fn open(host: &TestHost, downloads: &Path) -> Result<Session> {
@@ -98,7 +99,14 @@ async fn compare(hosts: &[TestHost; 2], page: &Page, file: &Path) -> (usize, Vec
         };
         let name = tree.descendants().nth(offer.0).unwrap().name();
         let what = format!("{}: {:?} on {name:?}", page.url, offer.1);
-        match tokio::join!(told(&tabs.0), told(&tabs.1)) {
+        let mut both = tokio::join!(told(&tabs.0), told(&tabs.1));
+        // A clock may tick just after the action, before the bridge can know that it is one.
+        for _ in 0..CLOCK_RETRIES {
+            if page.has_clock && both.0.as_ref().ok() != both.1.as_ref().ok() {
+                both = tokio::join!(told(&tabs.0), told(&tabs.1));
+            }
+        }
+        match both {
             (Ok(one), Ok(other)) if one == other => {}
             (one, other) => {
                 let [one, other] =
