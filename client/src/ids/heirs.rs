@@ -20,6 +20,9 @@ impl Heirs {
     }
 
     pub fn add(&mut self, heirs: &[(NodeId, NodeId)]) {
+        if heirs.is_empty() {
+            return;
+        }
         let next: HashMap<_, _> = heirs.iter().copied().collect();
         self.0.values_mut().for_each(|heir| *heir = *next.get(heir).unwrap_or(heir));
         self.0.extend(next);
