@@ -172,11 +172,7 @@ impl Aim {
             }
             _ => return points(boxes, viewport),
         };
-        let is_in_view = |Point { x, y }: &Point| {
-            (viewport.left..viewport.right).contains(x)
-                && (viewport.top..viewport.bottom).contains(y)
-        };
-        point.into_iter().filter(is_in_view).collect()
+        point.into_iter().filter(|&point| viewport.holds(point)).collect()
     }
 
     /// `path` is the node that a point hits, then its ancestors in the flat tree.

@@ -74,11 +74,9 @@ fn frame_at(semantics: &Semantics, node: usize, at: Point) -> Option<Entry> {
     let scene = semantics.scene;
     let inside = |frame: usize| scene.port(frame).map_or(scene.bounds(frame), |port| port.rect);
     let holds_point = |&frame: &usize| {
-        let Rect { left, top, right, bottom } = inside(frame);
         semantics.role(frame).name == "iframe"
             && semantics.is_offered(frame)
-            && (left..right).contains(&at.x)
-            && (top..bottom).contains(&at.y)
+            && inside(frame).holds(at)
     };
     let frames = scene.subtree(node).filter(holds_point);
     let frame = frames.max_by_key(|&frame| scene.facts().records[frame].paint_order)?;

@@ -1,6 +1,6 @@
 //! Arithmetic on boxes.
 
-use super::{Reach, Rect};
+use super::{Point, Reach, Rect};
 use crate::wire::Bounds;
 
 /// Beyond any layout, and small enough that sums stay finite.
@@ -43,6 +43,11 @@ impl Rect {
             && self.top <= other.top
             && self.right >= other.right
             && self.bottom >= other.bottom
+    }
+
+    /// The right and bottom edges are outside.
+    pub(crate) fn holds(self, Point { x, y }: Point) -> bool {
+        (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
     }
 
     pub(crate) fn area(self) -> f32 {
