@@ -81,6 +81,11 @@ pub(crate) fn front(root: &Node) -> Option<&Node> {
     modal(root).or_else(|| root.descendants().filter(is_open).last())
 }
 
+/// The dialog in front, if it is modal or has taken the focus, which is as good.
+pub(crate) fn dialog_in_use(root: &Node) -> Option<&Node> {
+    front(root).filter(|dialog| dialog.modal || dialog.descendants().any(|node| node.focused))
+}
+
 /// What can name the node.
 pub(crate) fn names(node: &Node) -> impl Iterator<Item = &str> {
     [&node.label, &node.text, &node.placeholder]

@@ -1,10 +1,10 @@
 //! `ace read`, `find` and `inspect`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use ace_client::Field;
 use ace_client::wire::{Action, NodeId};
+use ace_client::{Field, Step, Verb};
 use anyhow::Result;
 
 use super::session::{address, save};
@@ -55,6 +55,9 @@ pub struct Read {
     /// Only this node and all below it
     #[arg(long, value_name = "ID")]
     scope: Option<NodeId>,
+    /// Only the one visible element that this matches
+    #[arg(long, value_name = "SELECTOR", conflicts_with_all = ["source", "scope", "fields", "changes", "more"])]
+    css: Option<String>,
     /// Only these of id, name, text, value, state, options and href [default: all but href]
     #[arg(long, value_delimiter = ',', value_parser = parse_name::<Field>)]
     fields: Vec<Field>,
@@ -73,11 +76,18 @@ pub struct Read {
 
 impl Read {
     pub(super) async fn run(self, common: &Common) -> Result<ExitCode> {
-        let Self { format, scope, fields, budget, changes, more, from } = self;
+        let Self { format, mut scope, css, fields, budget, changes, more, mut from } = self;
         let as_json = common.json || format == Format::Json;
+        // As in `ace do`, a number is an id, unless a file has that name.
+        let is_id = |word: &mut String| word.parse::<NodeId>().is_ok() && !Path::new(word).exists();
+        scope = scope.or_else(|| from.source.take_if(is_id)?.parse().ok());
         let is_alone = from.source.is_some();
         // A tree cannot be cut or compared, so those come as lines.
-        let request = if as_json && !changes && !more && budget.is_none() {
+        let request = if css.is_some() {
+            let mut step = Step::new(Verb::Read);
+            step.css = css;
+            Request::Act { steps: vec![step], budget }
+        } else if as_json && !changes && !more && budget.is_none() {
             let mut read = ace_client::Read::default();
             (read.scope, read.fields) = (scope, fields);
             Request::Tree(read)

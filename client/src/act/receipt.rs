@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::remarks::{NAVIGATED, VERIFIED};
+use super::remarks::{NAVIGATED, SIGNS_OF_LIFE, VERIFIED};
 use super::{Step, Verb};
 use crate::text::{clip, quote};
 use crate::wire::{ActionChanges, Effect, EffectKind, NodeId, PageContent, Selection, SentRequest};
@@ -221,11 +221,22 @@ impl StepResult {
             && !matches!(self.postcondition, Postcondition::Unchanged | Postcondition::Differs)
     }
 
-    /// It went as asked, and at most was verified or led to another page.
-    fn is_routine(&self) -> bool {
-        self.succeeded()
-            && !self.inexact
-            && self.remarks().iter().all(|remark| [VERIFIED, NAVIGATED].contains(&&**remark))
+    /// It has led to another document.
+    pub(crate) fn has_navigated(&self) -> bool {
+        matches!(self.action, Verb::Open | Verb::Back | Verb::Forward | Verb::Reload)
+            || self.effects.iter().any(|effect| {
+                matches!(effect.kind, EffectKind::Navigation { same_document: false, .. })
+            })
+    }
+
+    /// It went as asked, and at most was verified or led to another page. Of a step that others
+    /// have followed, what only says that something happened is no news either.
+    fn is_routine(&self, is_last: bool) -> bool {
+        let is_plain = |remark: &String| {
+            [VERIFIED, NAVIGATED].contains(&&**remark)
+                || !is_last && SIGNS_OF_LIFE.iter().any(|sign| remark.starts_with(sign))
+        };
+        self.succeeded() && !self.inexact && self.remarks().iter().all(is_plain)
     }
 }
 
@@ -284,8 +295,11 @@ impl fmt::Display for Receipt {
             !matches!(step.action, Verb::Find | Verb::Read | Verb::Screenshot) || !step.succeeded()
         };
         let steps: Vec<_> = self.steps.iter().filter(is_told).collect();
+        let is_routine = |step: &StepResult| {
+            step.is_routine(steps.last().is_some_and(|last| std::ptr::eq(*last, step)))
+        };
         let mut parts: Vec<_> =
-            steps.chunk_by(|a, b| a.is_routine() && b.is_routine()).map(summary).collect();
+            steps.chunk_by(|a, b| is_routine(a) && is_routine(b)).map(summary).collect();
         if self.skipped > 0 {
             parts.push(format!("[{} later steps not run; nothing was undone]", self.skipped));
         }

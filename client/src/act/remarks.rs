@@ -1,11 +1,18 @@
 //! What a step's line says about it.
 
+use url::{Position, Url};
+
 use super::{Postcondition, StepResult, Verb};
 use crate::text::{clip, escape, quote};
 use crate::wire::{Effect, EffectKind, PageState, Selection, SentRequest};
 
 pub(super) const VERIFIED: &str = "verified";
 pub(super) const NAVIGATED: &str = "navigated";
+const NOW_AT: &str = "now at";
+const UNCERTAIN: &str = "uncertain whether this step caused the changes";
+/// How the remarks begin that tell only that a step was not lost.
+pub(super) const SIGNS_OF_LIFE: &[&str] =
+    &[NOW_AT, UNCERTAIN, "only looks changed", "moved the caret", "selected text", "scrolled"];
 /// How many failed requests, and how many exceptions, a line names. The JSON has all.
 const LISTED: usize = 2;
 /// Of a script's result.
@@ -38,8 +45,7 @@ impl StepResult {
             _ => (sets_value && self.error.is_none()).then_some("cannot be verified"),
         };
         let is_doubtful = |effect: &Effect| effect.uncertain && effect.kind != EffectKind::NoOp;
-        let doubt = (!saw_nothing && self.effects.iter().any(is_doubtful))
-            .then_some("uncertain whether this step caused the changes");
+        let doubt = (!saw_nothing && self.effects.iter().any(is_doubtful)).then_some(UNCERTAIN);
         let retry = (!self.succeeded() || saw_nothing).then_some(if self.retry_safe {
             "safe to retry"
         } else {
@@ -153,7 +159,10 @@ fn describe(effect: &EffectKind) -> Option<String> {
     let address = |url: &str| escape(&clip(url, 200));
     Some(match effect {
         EffectKind::Navigation { same_document: true, after_url, .. } => {
-            format!("now at {}", address(after_url))
+            // A document cannot change its origin.
+            let parsed = Url::parse(after_url).ok().filter(Url::has_host);
+            let path = parsed.as_ref().map_or(&**after_url, |url| &url[Position::BeforePath..]);
+            format!("{NOW_AT} {}", address(path))
         }
         EffectKind::Navigation { .. } => NAVIGATED.into(),
         EffectKind::NewTarget { new_target_id, url, .. } => {

@@ -83,10 +83,7 @@ impl Target {
 
     /// Controls come before other nodes, and what is in a modal dialog before what is behind it.
     fn narrow(&self, index: &Index, mut found: Vec<usize>, verb: Verb) -> Vec<usize> {
-        // A dialog that has taken the focus is as good as modal.
-        let is_in_use =
-            |dialog: &&Node| dialog.modal || dialog.descendants().any(|node| node.focused);
-        let front = tree::front(index.nodes[0]).filter(is_in_use);
+        let front = tree::dialog_in_use(index.nodes[0]);
         let modal = front.and_then(|dialog| index.position(dialog.id));
         let rank = |&at: &usize| {
             let node = index.nodes[at];

@@ -7,13 +7,16 @@ use super::Page;
 use super::show::Draft;
 use crate::act::edits::Edits;
 use crate::text::escape;
+use crate::view::{fits, fold};
 use crate::wire::{Code, PageContent};
 use crate::{Delivery, Error, Line, Receipt, Result, Step, StepResult, Verb, View};
 
 /// A receipt counts the removed lines past these.
 const REMOVED_LISTED: usize = 2;
-/// An agent that searched wanted little, and now needs only to see where it is.
+/// An agent whose search or step has missed needs only to see where it is.
 const AFTER_MISS_TOKENS: usize = 600;
+/// It needs still less when the error lists what it can choose from.
+const AFTER_CHOICE_TOKENS: usize = 200;
 
 /// What a step needs to know of those before it.
 #[derive(Default)]
@@ -63,14 +66,21 @@ impl Page {
             draft = Draft::of(self.briefing().into_iter().collect(), &Arc::default());
             draft.append(matches.leading());
         }
-        let mut budget = budget;
+        let mut budget = budget.or(self.browser.0.options.budget);
         if !shows_matches {
-            if has_succeeded && has_missed {
-                let own = budget.or(self.browser.0.options.budget).filter(|&tokens| tokens > 0);
-                budget = Some(own.map_or(0, |tokens| tokens.min(AFTER_MISS_TOKENS)));
-            }
             let failure = done.last().and_then(|result| result.error.as_ref());
-            draft.append(self.news_after(failure, is_current).await);
+            if has_missed || !has_succeeded {
+                let is_choice = failure.is_some_and(lists_choices);
+                let most = if is_choice { AFTER_CHOICE_TOKENS } else { AFTER_MISS_TOKENS };
+                budget = budget.map(|tokens| tokens.min(most));
+            }
+            let (mut lines, page) = self.news_after(&done, is_current).await;
+            // To open a page and do no more is to read it.
+            let is_read = matches!(steps, [only] if only.action == Verb::Open);
+            if !is_read && !fits(&lines, budget) {
+                lines = fold(lines);
+            }
+            draft.append(Draft::of(lines, &page));
         }
         let view = if draft.is_empty() { View::default() } else { self.show(draft, budget) };
         let is_known = !shows_matches && view.more == 0
@@ -165,7 +175,12 @@ impl Page {
         self.guard.take_refusal().await.or(of_popup)
     }
 
-    async fn news_after(&mut self, failure: Option<&Error>, is_current: bool) -> Draft {
+    async fn news_after(
+        &mut self,
+        done: &[StepResult],
+        is_current: bool,
+    ) -> (Vec<Line>, Arc<PageContent>) {
+        let failure = done.last().and_then(|result| result.error.as_ref());
         let page = match (failure, self.latest.clone()) {
             (_, Some(latest)) if is_current && !self.policy().limits_origins() => Ok(latest),
             (None | Some(Error::Forbidden(_) | Error::NotFound(_) | Error::Ambiguous(_)), _) => {
@@ -177,15 +192,28 @@ impl Page {
                 self.fetch().await
             }
             // Another read would only fail, or stall, as the step did.
-            _ => return Draft::default(),
+            _ => return Default::default(),
         };
-        let (lines, page) = match page.map(|page| self.censored(page)) {
-            Ok(page) => (self.news(&page, REMOVED_LISTED), page),
-            Err(_) if failure.is_some() || self.closed_to().is_some() => return Draft::default(),
+        match page.map(|page| self.censored(page)) {
+            Ok(page) => {
+                let dialog =
+                    has_acted_since_arrival(done).then(|| self.dialog_alone(&page)).flatten();
+                (dialog.unwrap_or_else(|| self.news(&page, REMOVED_LISTED)), page)
+            }
+            Err(_) if failure.is_some() || self.closed_to().is_some() => Default::default(),
             Err(error) => {
                 (vec![Line::new(0, format!("[{}]", escape(&error.to_string())))], Arc::default())
             }
-        };
-        Draft::of(lines, &page)
+        }
     }
+}
+
+fn lists_choices(error: &Error) -> bool {
+    matches!(error, Error::Ambiguous(_) | Error::Refused { code: Code::InvalidValue, .. })
+}
+
+/// Whether an action has reached the document that the steps ended on.
+fn has_acted_since_arrival(done: &[StepResult]) -> bool {
+    let mut here = done.iter().rev().take_while(|result| !result.has_navigated());
+    here.any(|result| result.action.action().is_some() && result.delivery == Delivery::Dispatched)
 }

@@ -6,6 +6,7 @@ use url::Url;
 
 use super::Page;
 use crate::ids::{Succession, ids_in};
+use crate::tree;
 use crate::view::{Snapshot, kin};
 use crate::wire::{NodeId, PageContent};
 use crate::{Change, Line};
@@ -57,6 +58,13 @@ impl Page {
             return self.whole(page, changes);
         }
         changes
+    }
+
+    /// On a new page, the dialog that the agent is working in. The page stays news.
+    pub(super) fn dialog_alone(&mut self, page: &Arc<PageContent>) -> Option<Vec<Line>> {
+        tree::dialog_in_use(&page.content)?;
+        let now = Snapshot::of(page);
+        now.is_another_document_than(&self.seen).then(|| self.whole(page, now.dialog_alone()))
     }
 
     /// Before a batch acts: cuts short what the page keeps changing by itself.

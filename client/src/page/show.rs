@@ -54,7 +54,8 @@ impl Draft {
 impl Page {
     pub(super) fn show(&mut self, draft: Draft, budget: Option<usize>) -> View {
         self.rest = draft;
-        if !fits(&self.rest.lines, budget.or(self.browser.0.options.budget)) {
+        let is_folded = self.rest.lines.iter().any(|line| line.rank == Rank::Surplus);
+        if is_folded || !fits(&self.rest.lines, budget.or(self.browser.0.options.budget)) {
             self.rest.put_essentials_first();
         }
         self.show_rest(budget)

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::Line;
+use super::{Line, Rank};
 
 /// What the line that announces the rest takes.
 const NOTICE: usize = 24;
@@ -56,14 +56,14 @@ impl Counter {
 }
 
 /// Whether [`take`] would leave none of them.
-pub(crate) fn fits(lines: &VecDeque<Line>, budget: Option<usize>) -> bool {
+pub(crate) fn fits<'a>(lines: impl IntoIterator<Item = &'a Line>, budget: Option<usize>) -> bool {
     let Some(budget @ 1..) = budget else { return true };
     let tokens = |line: &Line| {
         let mut counter = Counter::default();
         line.text.chars().map(|c| counter.add(c)).last().unwrap_or(0) + 1
     };
     let room = budget.max(LEAST) - NOTICE - 1;
-    lines.iter().try_fold(room, |room, line| room.checked_sub(tokens(line))).is_some()
+    lines.into_iter().try_fold(room, |room, line| room.checked_sub(tokens(line))).is_some()
 }
 
 /// Takes from the front of `lines` what fits in `budget`. A line that is longer than half of the
@@ -72,7 +72,10 @@ pub(super) fn take(lines: &mut VecDeque<Line>, budget: usize) -> Vec<Line> {
     let budget = budget.max(LEAST);
     let mut room = budget - NOTICE;
     let mut taken = Vec::new();
-    while let Some(mut line) = lines.pop_front() {
+    // What has been folded away comes only when it is asked for.
+    let is_asked_for = lines.front().is_some_and(|line| line.rank == Rank::Surplus);
+    while let Some(mut line) = lines.pop_front_if(|line| is_asked_for || line.rank != Rank::Surplus)
+    {
         let mut counter = Counter::default();
         let overflow = line.text.char_indices().find(|&(_, c)| counter.add(c) + 2 > room);
         let Some((end, _)) = overflow else {

@@ -60,6 +60,11 @@ impl Snapshot {
         (self.after_dialog(lines), omitted)
     }
 
+    pub fn dialog_alone(&self) -> Vec<Line> {
+        let rest = Line::new(0, "[the page comes when the dialog has closed]".into());
+        self.modal.iter().cloned().chain([rest]).map(|line| line.ranked(Rank::Lead)).collect()
+    }
+
     fn after_dialog(&self, rest: Vec<Line>) -> Vec<Line> {
         let divider = if self.is_modal { "[behind the modal]" } else { "[outside the dialog]" };
         let divider =
@@ -166,6 +171,10 @@ fn diff(old: &[Line], new: &[Line]) -> Vec<Line> {
             (Some(_), _) => {
                 let text = around_change(earlier.get(&line.id).unwrap_or(&""), content(line));
                 return Some(Line { text, ..marked(line, Change::Updated) });
+            }
+            _ if let Some(count) = moves.carried.get(&at) => {
+                let remark = format!("[{count} more lines moved with it]");
+                return Some(Line::new(0, remark).ranked(line.rank));
             }
             _ if moves.moved.contains(&at) => Change::Moved,
             _ if moves.landmarks.contains(&at) => Change::Landmark,

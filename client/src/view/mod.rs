@@ -4,6 +4,7 @@ mod budget;
 mod changes;
 mod fields;
 mod find;
+mod folding;
 pub(crate) mod kin;
 mod moves;
 pub(crate) mod outline;
@@ -24,6 +25,7 @@ pub use fields::Field;
 pub(crate) use fields::keep_only;
 pub use find::Find;
 pub(crate) use find::in_context;
+pub(crate) use folding::fold;
 pub(crate) use restless::Restless;
 
 use crate::wire::{Node, NodeId, PageContent};
@@ -81,6 +83,8 @@ pub(crate) enum Rank {
     Ordinary,
     /// What a site has around each page's content.
     Frame,
+    /// What a remark stands for.
+    Surplus,
 }
 
 /// What happened to a line since the last read.

@@ -9,6 +9,8 @@ use super::changes::content;
 
 /// Moved lines with at most this many others between them are shown as one stretch.
 const BRIDGED: usize = 2;
+/// Of lines that have moved as one block, so many say which block it is.
+const BLOCK_HEAD: usize = 3;
 
 /// Positions among the new lines.
 #[derive(Debug, Default)]
@@ -17,6 +19,8 @@ pub(super) struct Moves {
     pub moved: HashSet<usize>,
     /// The lines beside those, and the titles of the lists that they have joined.
     pub landmarks: HashSet<usize>,
+    /// Where the rest of a long block begins, and how many lines that is.
+    pub carried: HashMap<usize, usize>,
 }
 
 pub(super) fn find(old: &[Line], new: &[Line]) -> Moves {
@@ -63,6 +67,14 @@ pub(super) fn find(old: &[Line], new: &[Line]) -> Moves {
             .extend(stretch.start.checked_sub(1).filter(|at| is_beside(stretch.start, at)));
         moves.landmarks.extend(Some(stretch.end).filter(|at| is_beside(stretch.end - 1, at)));
         moves.moved.extend(stretch);
+    }
+    let moved: Vec<_> = pairs.into_iter().filter(|(_, to)| moves.moved.contains(to)).collect();
+    let blocks = moved.chunk_by(|a, b| (a.0 + 1, a.1 + 1) == *b);
+    for rest in
+        blocks.filter_map(|block| block.get(BLOCK_HEAD..)).filter(|rest| rest.len() > BLOCK_HEAD)
+    {
+        rest.iter().for_each(|(_, to)| _ = moves.moved.remove(to));
+        moves.carried.insert(rest[0].1, rest.len());
     }
     moves
 }

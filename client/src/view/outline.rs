@@ -162,8 +162,12 @@ impl Layout {
             let in_line = |node| is_link(node) || is_text(node) && !node.text.contains('\n');
             has_text && in_line(a) && in_line(b) && (is_link(a) || is_link(b))
         };
+        let mut next = 0;
         for run in children.chunk_by(joins) {
+            let at = next;
+            next += run.len();
             match run {
+                [_] if repeats_a_name(children, at) => {}
                 [alone] => self.block(alone, depth),
                 _ => self.push(run[0].id, depth, &one_line(run.iter(), None)),
             }
@@ -199,6 +203,19 @@ fn rank(node: &Node, outer: Rank) -> Rank {
     }
 }
 
+/// Whether this sibling is a caption that says only what the control beside it is called.
+fn repeats_a_name(siblings: &[Node], at: usize) -> bool {
+    let caption = &siblings[at];
+    let is_named_so = |control: &Node| {
+        is_control(control) && control.role != "link" && control.label == caption.text
+    };
+    let beside = [at.checked_sub(1), Some(at + 1)].into_iter().flatten();
+    caption.children.is_empty()
+        && is_prose(caption)
+        && beside.filter_map(|at| siblings.get(at)).any(is_named_so)
+        && !caption.text.is_empty()
+}
+
 fn is_prose(node: &Node) -> bool {
     !tag::is_tagged(node) && node.role != "heading"
 }
@@ -228,6 +245,10 @@ impl Inline<'_> {
         let is_row = node.role == "row";
         self.in_row |= is_row;
         for (n, child) in node.children.iter().enumerate() {
+            let is_match = self.matches.is_some_and(|matches| matches.ids.contains(&child.id));
+            if !is_row && !is_match && repeats_a_name(&node.children, n) {
+                continue;
+            }
             if is_row && n > 0 {
                 self.space();
                 self.text.push('|');

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::text::{escape_into, fold, quote_into};
+use crate::text::{clip, escape_into, fold, quote_into};
 use crate::tree::{CONTROL_ROLES, is_control, is_drawn_editor, is_select};
 use crate::wire::{Action, Checked, Node, Scroll, SelectOption};
 
@@ -10,6 +10,11 @@ use crate::wire::{Action, Checked, Node, Scroll, SelectOption};
 const OPTIONS_LISTED: usize = 50;
 /// Of a select with more options than this, a search lists only those that it matched.
 const FEW_OPTIONS: usize = 8;
+/// Such a limit is a database's, and an input that passes it is reported.
+const AMPLE_LENGTH: u32 = 250;
+/// A longer label on something that has words of its own is a tooltip, and is cut.
+const TOOLTIP_CHARS: usize = 60;
+const TOOLTIP_KEPT: usize = 24;
 
 /// Whether a node has something to say besides its text.
 pub(super) fn is_tagged(node: &Node) -> bool {
@@ -79,7 +84,12 @@ pub(super) fn write(out: &mut String, node: &Node, sought: Option<&str>) {
         } else {
             ""
         };
-        for name in [&*node.label, text].into_iter().filter(|name| !name.is_empty()) {
+        let has_own_words =
+            !text.is_empty() || node.children.iter().any(|own| !own.text.is_empty());
+        let is_tooltip =
+            kind(node) == "click" && has_own_words && node.label.chars().count() > TOOLTIP_CHARS;
+        let label = clip(&node.label, if is_tooltip { TOOLTIP_KEPT } else { usize::MAX });
+        for name in [&*label, text].into_iter().filter(|name| !name.is_empty()) {
             out.push(' ');
             quote_into(out, name);
         }
@@ -151,7 +161,7 @@ fn write_state(out: &mut String, node: &Node) {
         }
     }
     write_quoted(out, "step", if node.step == "1" { "" } else { &node.step });
-    if let Some(length) = node.max_length {
+    if let Some(length) = node.max_length.filter(|&length| length < AMPLE_LENGTH) {
         _ = write!(out, " maxlength={length}");
     }
     write_quoted(out, "invalid", &node.invalid);

@@ -96,3 +96,55 @@ async fn a_text_that_keeps_changing_by_itself_is_cut_short() {
     assert_shows(&receipts[2], &["[changes by itself: \"Did you know"]);
     assert_hides(&receipts[2], &["single key", "print"]);
 }
+
+#[tokio::test]
+async fn a_failure_on_a_new_page_folds_its_long_runs() {
+    let mut agent = Agent::with("Start").await;
+    let tools: String = (1..=12).map(|n| format!("<button>Tool {n}</button>")).collect();
+    let row = |n| format!("<tr><td><a href=/{n}>Ticket {n}</a><td>waiting for a reply");
+    let rows: String = (1..=80).map(row).collect();
+    let body = format!("<main>{tools}<table border>{rows}</table><input aria-label=Reply></main>");
+    let steps = [Step::open(agent.site.page("/list", &body)), Step::click("Answer")];
+    let receipt = agent.batch(&steps, Some(2000)).await.unwrap();
+    let folded = ["[and 9 like these: Tool 4, Tool 5,", "[and 77 like these", "textbox \"Reply\""];
+    assert_shows(&receipt, &folded);
+    assert_hides(receipt, &["Ticket 40"]);
+    assert_shows(agent.more(Some(0)), &["button \"Tool 12\"", "Ticket 4", "Ticket 80"]);
+}
+
+#[tokio::test]
+async fn a_page_passed_on_the_way_to_its_dialog_comes_when_that_closes() {
+    let mut agent = Agent::with("Start").await;
+    let body = "<p>Three files</p><button onclick=ask.showModal()>Delete</button>
+        <dialog id=ask>Sure? <button onclick=ask.close()>No</button></dialog>";
+    let steps = [Step::open(agent.site.page("/files", body)), Step::click("Delete")];
+    let receipt = agent.batch(&steps, None).await.unwrap();
+    assert_shows(&receipt, &["Sure?"]);
+    assert_hides(receipt, &["Three files"]);
+    assert_shows(agent.must(Step::click("No")).await, &["Three files"]);
+}
+
+#[tokio::test]
+async fn a_block_that_moves_whole_is_known_by_its_start() {
+    let block =
+        |name| (1..=12).map(|n| format!("<p><button>{name} {n}</button>")).collect::<String>();
+    let mut agent = Agent::with(&format!(
+        "<button onclick=a.before(b)>Swap</button><div id=a>{}</div><div id=b>{}</div>",
+        block("North"),
+        block("South")
+    ))
+    .await;
+    let receipt = agent.must(Step::click("Swap")).await;
+    assert_shows(&receipt, &["th 3\"]\n[9 more lines moved with it]"]);
+    assert_hides(receipt, &["th 7"]);
+}
+
+#[tokio::test]
+async fn a_caption_that_names_its_field_is_said_once() {
+    let mut agent =
+        Agent::with("<div id=c>Cost centre</div><input aria-labelledby=c><p>Ask your team</p>")
+            .await;
+    let outline = agent.outline().await;
+    assert_eq!(outline.matches("Cost centre").count(), 1, "{outline}");
+    assert_shows(outline, &["textbox \"Cost centre\"", "Ask your team"]);
+}
