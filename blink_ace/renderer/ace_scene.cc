@@ -7,6 +7,7 @@
 #include "ace/blink_ace/renderer/ace_geometry.h"
 #include "ace/blink_ace/renderer/ace_paint.h"
 #include "ace/blink_ace/renderer/ace_strings.h"
+#include "third_party/blink/renderer/core/css/css_property_value_set.h"
 #include "third_party/blink/renderer/core/css/properties/longhands.h"
 #include "third_party/blink/renderer/core/display_lock/display_lock_context.h"
 #include "third_party/blink/renderer/core/display_lock/display_lock_document_state.h"
@@ -377,6 +378,10 @@ class SceneBuilder {
     }
     if (options_.include_links && element.IsLink()) {
       AddOwnAttribute(":href", element.HrefURL().GetString());
+    }
+    if (element.InlineStyle() && element.HasTagName(html_names::kSpanTag) &&
+        IsEditable(element)) {
+      AddOwnAttribute(":style", element.InlineStyle()->AsText());
     }
   }
 

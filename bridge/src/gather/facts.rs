@@ -337,6 +337,15 @@ impl<'a> Builder<'a> {
                 self.add_attribute(":href", address.as_str());
             }
         }
+        if let Some(style) = self
+            .dom
+            .style(node)
+            .filter(|style| style.is_editable())
+            .and_then(|_| self.dom.attribute(node, "style"))
+            && self.dom.name(node).eq_ignore_ascii_case("span")
+        {
+            self.add_attribute(":style", style);
+        }
         if let Some(address) =
             image_address(background_image).or_else(|| image_address(&measure.image))
         {

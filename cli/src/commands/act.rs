@@ -155,7 +155,7 @@ impl Command {
                 with(on.step(Verb::Scroll), |step| (step.delta_x, step.delta_y) = (dx, dy))
             }
             Self::Drag { mut on, goal, to } => {
-                let goal = on.goal(goal, to.is_some());
+                let goal = on.goal(goal, to.is_some())?;
                 with(on.step(Verb::Drag), |step| {
                     (step.to_id, step.to_name) =
                         goal.as_deref().map(id_or_name).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! The flags that say where an action goes.
 
 use ace_client::wire::Modifier;
-use ace_client::{Step, Verb};
+use ace_client::{Error, Step, Verb};
 
 /// A step, and the budget of its receipt.
 pub(super) type Planned = (Step, Option<usize>);
@@ -98,9 +98,17 @@ impl Pointed {
     }
 
     /// A drag's goal, which is the only word when a selector or a point says where it begins.
-    pub(super) fn goal(&mut self, second: Option<String>, has_end: bool) -> Option<String> {
+    pub(super) fn goal(
+        &mut self,
+        second: Option<String>,
+        has_end: bool,
+    ) -> Result<Option<String>, Error> {
+        if self.on.choice.css.is_some() && second.as_deref() == Some("") {
+            let advice = "--css names what is dragged; give the goal's id or name, or --to X,Y";
+            return Err(Error::Invalid(advice.into()));
+        }
         let is_goal = self.on.choice.css.is_some() || self.at.is_some() && !has_end;
-        second.or_else(|| self.on.target.take_if(|_| is_goal))
+        Ok(second.or_else(|| self.on.target.take_if(|_| is_goal)))
     }
 }
 

@@ -12,6 +12,8 @@ use crate::{Error, Result};
 const LISTED: usize = 6;
 /// More candidates than this are ambiguous however they nest.
 const COMPARED: usize = 64;
+/// A title lies at most this deep in its section.
+const TITLE_LEVELS: usize = 4;
 /// Names with this share of their pairs of letters in common are worth a mention.
 const SIMILAR: f64 = 0.5;
 
@@ -68,7 +70,9 @@ impl Target {
             suits(verb, index.nodes[at]) != Some(false) && !is_out_of_reach(index.nodes[at])
         };
         let best = tiers().find(|(found, _)| found.iter().any(could_be_meant));
-        let Some((found, fit)) = best.or_else(|| tiers().next()) else {
+        let titled =
+            || Some((vec![self.titled_field(&index, name.as_deref()?, verb)?], Fit::Undecorated));
+        let Some((found, fit)) = best.or_else(titled).or_else(|| tiers().next()) else {
             return Err(self.missing(&index, &fits, verb));
         };
         match self.narrow(&index, found, verb)[..] {
@@ -79,6 +83,29 @@ impl Target {
                 list(&index, &found[..found.len().min(LISTED)])
             ))),
         }
+    }
+
+    /// The only field in a section with this title, if it has no name of its own.
+    fn titled_field(&self, index: &Index, title: &str, verb: Verb) -> Option<usize> {
+        let is_title = |&at: &usize| {
+            self.is_loose && names(index.nodes[at]).any(|own| bare_name(own) == title)
+        };
+        let field_under = |title: usize| {
+            let is_suited = |&at: &usize| suits(verb, index.nodes[at]) == Some(true);
+            let fields = |above| index.subtree(above).filter(is_suited).take(2).collect::<Vec<_>>();
+            let around = index.lineage(title).take(TITLE_LEVELS).map(fields);
+            match around.into_iter().find(|fields| !fields.is_empty())?[..] {
+                [only] if only > title && index.nodes[only].name().is_empty() => Some(only),
+                _ => None,
+            }
+        };
+        let mut found: Vec<_> = (0..index.nodes.len())
+            .filter(is_title)
+            .take(COMPARED)
+            .filter_map(field_under)
+            .collect();
+        found.dedup();
+        found.pop().filter(|_| found.is_empty() && self.near.is_none())
     }
 
     /// Controls come before other nodes, and what is in a modal dialog before what is behind it.
@@ -136,9 +163,12 @@ impl Target {
         similar.sort_unstable();
 
         let is_suited = |node: &Node| suits(verb, node) == Some(true) && !is_out_of_reach(node);
-        let suited = index.nodes.iter().filter(|node| is_suited(node)).take(2 * LISTED);
-        let suited: String = suited.map(|node| line(&outline::describe(node, None), 120)).collect();
-        let next = if !suited.is_empty() && !similar.iter().any(|&at| is_suited(index.nodes[at])) {
+        let next = if index.nodes.iter().any(|node| is_suited(node))
+            && !similar.iter().any(|&at| is_suited(index.nodes[at]))
+        {
+            let suited = index.nodes.iter().filter(|node| is_suited(node)).take(2 * LISTED);
+            let suited: String =
+                suited.map(|node| line(&outline::describe(node, None), 120)).collect();
             format!("{verb} is for these:{suited}")
         } else if similar.is_empty() {
             "find it by a part of its name, or read the page".into()

@@ -7,7 +7,7 @@ use super::Page;
 use super::show::Draft;
 use crate::act::edits::Edits;
 use crate::text::escape;
-use crate::view::{fits, fold};
+use crate::view::{fits, fold, fold_frame};
 use crate::wire::{Code, PageContent};
 use crate::{Delivery, Error, Line, Receipt, Result, Step, StepResult, Verb, View};
 
@@ -60,7 +60,12 @@ impl Page {
         let only_looks = steps.iter().all(|step| {
             matches!(step.action, Verb::Find | Verb::Read | Verb::Screenshot | Verb::Eval)
         });
-        let shows_matches = only_looks || has_succeeded && !matches.is_empty() && !has_missed;
+        let latest_first = steps.iter().rev().map(|step| step.action);
+        let has_acted_since_look = latest_first
+            .take_while(|verb| !matches!(verb, Verb::Find | Verb::Read))
+            .any(|verb| verb.action().is_some() || verb == Verb::Open);
+        let shows_matches = only_looks
+            || has_succeeded && !matches.is_empty() && !has_missed && !has_acted_since_look;
         let mut draft = Draft::default();
         if !matches.is_empty() {
             draft = Draft::of(self.briefing().into_iter().collect(), &Arc::default());
@@ -79,6 +84,9 @@ impl Page {
             let is_read = matches!(steps, [only] if only.action == Verb::Open);
             if !is_read && !fits(&lines, budget) {
                 lines = fold(lines);
+            }
+            if steps.len() > 1 {
+                lines = fold_frame(lines);
             }
             draft.append(Draft::of(lines, &page));
         }

@@ -29,6 +29,23 @@ pub(crate) fn fold(lines: Vec<Line>) -> Vec<Line> {
     folded
 }
 
+/// The same for a site's menus, of which only the names of the plain controls stay.
+pub(crate) fn fold_frame(lines: Vec<Line>) -> Vec<Line> {
+    let is_plain = |line: &Line| line.rank == Rank::Frame && shape(line).is_some();
+    let mut folded = Vec::new();
+    for run in lines.chunk_by(|a, b| is_plain(a) && is_plain(b)) {
+        if run.len() < LEAST_FOLDED {
+            folded.extend_from_slice(run);
+            continue;
+        }
+        let names: Vec<_> = run.iter().flat_map(tags).filter_map(name).collect();
+        let text = format!("[menu: {}]", clip(&names.join(", "), 2 * NAMES_CHARS));
+        folded.push(Line::new(0, text).ranked(Rank::Frame));
+        folded.extend(run.iter().map(|line| line.clone().ranked(Rank::Surplus)));
+    }
+    folded
+}
+
 /// What follows the id in each of a line's brackets.
 fn tags(line: &Line) -> impl Iterator<Item = &str> {
     let text = content(line);
@@ -59,13 +76,14 @@ fn remark(surplus: &[Line]) -> Option<Line> {
     Some(Line::new(0, text).ranked(first.rank))
 }
 
-/// Of a line that is one control. A name with an escape in it is left to the line itself.
+/// Of a line that is one control.
 fn sole_name(line: &Line) -> Option<&str> {
     let mut tags = tags(line);
-    let tag = tags.next().filter(|_| tags.next().is_none())?;
-    let name = match tag.strip_prefix(':') {
-        Some(link) => link.split(']').next()?,
-        None => tag.split('"').nth(1)?,
-    };
-    Some(name.split(['\\', ']']).next().unwrap_or(name))
+    name(tags.next().filter(|_| tags.next().is_none())?)
+}
+
+/// It ends at the first escape.
+fn name(tag: &str) -> Option<&str> {
+    let tag = tag.split(['\\', ']']).next()?;
+    tag.strip_prefix(':').or_else(|| tag.split('"').nth(1))
 }

@@ -25,7 +25,7 @@ pub use fields::Field;
 pub(crate) use fields::keep_only;
 pub use find::Find;
 pub(crate) use find::in_context;
-pub(crate) use folding::fold;
+pub(crate) use folding::{fold, fold_frame};
 pub(crate) use restless::Restless;
 
 use crate::wire::{Node, NodeId, PageContent};

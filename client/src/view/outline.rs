@@ -206,8 +206,14 @@ fn rank(node: &Node, outer: Rank) -> Rank {
 /// Whether this sibling is a caption that says only what the control beside it is called.
 fn repeats_a_name(siblings: &[Node], at: usize) -> bool {
     let caption = &siblings[at];
-    let is_named_so = |control: &Node| {
-        is_control(control) && control.role != "link" && control.label == caption.text
+    let is_named_so = |sibling: &Node| {
+        // A field may share a box with its buttons.
+        let control = sibling.descendants().take(3).find(|node| tag::is_tagged(node));
+        control.is_some_and(|control| {
+            (is_control(control) || control.role.ends_with("group"))
+                && control.role != "link"
+                && control.label == caption.text
+        })
     };
     let beside = [at.checked_sub(1), Some(at + 1)].into_iter().flatten();
     caption.children.is_empty()
@@ -236,6 +242,7 @@ struct Inline<'a> {
     text: String,
     matches: Option<&'a Matches<'a>>,
     in_row: bool,
+    has_cell_id: bool,
     after_prose: bool,
 }
 
@@ -282,7 +289,10 @@ impl Inline<'_> {
             return;
         }
         let is_match = self.matches.is_some_and(|matches| matches.ids.contains(&node.id));
-        if !is_tagged && node.id != 0 && (is_cell || is_match) {
+        // A row that cannot be edited needs one place to be clicked.
+        let needs_id =
+            is_cell && !(node.readonly && std::mem::replace(&mut self.has_cell_id, true));
+        if !is_tagged && node.id != 0 && (needs_id || is_match) {
             self.space();
             _ = write!(self.text, "[{}]", node.id);
             self.prose(&node.text);

@@ -166,7 +166,7 @@ mod bridge {
     /// An attribute that `is_relevant_attribute`, or one of the host's own: `:invalid`, the
     /// validation message of a field that matches `:user-invalid`; `:image`, the address of a CSS
     /// background or content image; `:href`, a link's absolute address; `:alt`, the alternative text
-    /// of generated content.
+    /// of generated content; `:style`, the inline style of an editable `span`.
     #[derive(Clone, Copy, Debug, Default)]
     struct Attribute {
         name: Span,

@@ -45,6 +45,7 @@ fn marks(scene: &Scene, node: usize) -> Option<Marks> {
         "i" | "em" => around("*"),
         "s" | "del" | "strike" => around("~~"),
         "code" => around("`"),
+        "span" => style_marks(scene.attribute(node, ":style")?),
         tag @ ("u" | "sub" | "sup") => Some((format!("<{tag}>"), format!("</{tag}>"))),
         "a" => Some(("[".into(), format!("]({})", scene.attribute(node, "href")?))),
         "blockquote" => before("> ".into()),
@@ -58,6 +59,21 @@ fn marks(scene: &Scene, node: usize) -> Option<Marks> {
         }
         _ => None,
     }
+}
+
+/// Some editors format with styles alone.
+fn style_marks(style: &str) -> Option<Marks> {
+    let mark = |declaration: &str| {
+        let (property, value) = declaration.split_once(':')?;
+        match (property.trim(), value.trim()) {
+            ("font-weight", "bold" | "bolder" | "600" | "700" | "800" | "900") => Some("**"),
+            ("font-style", "italic") => Some("*"),
+            ("text-decoration" | "text-decoration-line", "line-through") => Some("~~"),
+            _ => None,
+        }
+    };
+    let opening: String = style.split(';').filter_map(mark).collect();
+    (!opening.is_empty()).then(|| (opening.clone(), opening.chars().rev().collect()))
 }
 
 /// The item's number as it is drawn, or a dash.

@@ -97,3 +97,21 @@ async fn forward_undoes_back() {
     agent.must(Step::new(Verb::Back)).await;
     assert_shows(agent.must(Step::new(Verb::Forward)).await, &["Second"]);
 }
+
+#[tokio::test]
+async fn an_editor_that_formats_with_styles_shows_that() {
+    let mut agent = Agent::with(
+        "<div contenteditable aria-label=Note>Open at <span style='font-weight: bold'>noon</span>
+        <span style='color: red; font-style: italic'>sharp</span></div>",
+    )
+    .await;
+    assert_shows(agent.must(Step::on(Verb::Read, "Note")).await, &["Open at **noon** *sharp*"]);
+}
+
+#[tokio::test]
+async fn a_batch_that_acts_after_its_last_look_shows_the_page_too() {
+    let mut agent =
+        Agent::with("<p>Lamp</p><button onclick=this.after('Added')>Buy</button>").await;
+    let receipt = agent.batch(&[Step::find("lamp"), Step::click("Buy")], None).await.unwrap();
+    assert_shows(receipt, &["]Lamp", "Added"]);
+}

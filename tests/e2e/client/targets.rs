@@ -111,3 +111,15 @@ async fn nothing_is_typed_into_a_box_that_has_the_focus_in_place_of_its_field() 
     );
     assert_eq!(agent.eval("document.title").await, "");
 }
+
+#[tokio::test]
+async fn a_nameless_field_is_found_by_the_title_of_its_section() {
+    let mut agent = Agent::with(
+        "<section><h2><a href=#summary>Summary</a></h2><button>Fold</button><div><div id=one contenteditable role=textbox></div></div></section>
+        <section><h2>Quotes</h2><button>Fold</button><p>Two</p><div><div contenteditable role=textbox></div><div contenteditable role=textbox></div></div></section>",
+    )
+    .await;
+    agent.must(Step::input(Target::from("Summary").loosely(), "Short")).await;
+    assert_eq!(agent.eval("one.textContent").await, "Short");
+    assert!(!agent.attempt(Step::input(Target::from("Quotes").loosely(), "Which?")).await.ok);
+}
