@@ -120,6 +120,17 @@ void DidCompare(AceQuestion::Ptr question, Messages answers) {
   }
 }
 
+void DidFence(AceQuestion::Ptr question, Messages answers) {
+  if (!answers[0].answer.has_value()) {
+    return question->Fail(answers[0].answer.error());
+  }
+  for (const auto& [index, document, answer] : answers) {
+    if (document && answer.has_value()) {
+      question->answer().AddMessage(document->number(), ace::Bytes(*answer));
+    }
+  }
+}
+
 }  // namespace
 
 void AceLook(AceQuestion::Ptr question) {
@@ -132,6 +143,21 @@ void AceLook(AceQuestion::Ptr question) {
                    request.include_links, std::move(answer));
       },
       base::BindOnce(&DidLook, std::move(question)));
+}
+
+void AceRenewFences(AceQuestion::Ptr question) {
+  const AceSession& session = *question->session();
+  const std::vector<AceDocument*> documents = session.Watched();
+  if (documents.empty()) {
+    return;
+  }
+  const std::string terms(question->request().text);
+  AceDocument::AskAll<std::string>(
+      documents,
+      [&](AceDocument&, auto& agent, auto answer) {
+        agent.Fence(session.watch(), terms, std::move(answer));
+      },
+      base::BindOnce(&DidFence, std::move(question)));
 }
 
 void AcePoll(AceQuestion::Ptr question) {

@@ -46,6 +46,7 @@ ace::Miss AceCoreMiss(AceMiss miss);
 void AceLook(AceQuestion::Ptr question);
 void AceCheckFiles(AceQuestion::Ptr question);
 void AcePlan(AceQuestion::Ptr question);
+void AceRenewFences(AceQuestion::Ptr question);
 void AceAim(AceQuestion::Ptr question);
 void AcePerform(AceQuestion::Ptr question);
 void AcePoll(AceQuestion::Ptr question);

@@ -127,6 +127,8 @@ void AceSession::CarryOut(ace::Request request) {
       return;
     case Kind::Plan:
       return AcePlan(std::move(question));
+    case Kind::Fence:
+      return AceRenewFences(std::move(question));
     case Kind::Aim:
       return AceAim(std::move(question));
     case Kind::Perform:

@@ -1,6 +1,7 @@
 #include "ace/blink_ace/renderer/ace_agent.h"
 
 #include "ace/blink_ace/renderer/ace_aim.h"
+#include "ace/blink_ace/renderer/ace_fence.h"
 #include "ace/blink_ace/renderer/ace_gate.h"
 #include "ace/blink_ace/renderer/ace_ops.h"
 #include "ace/blink_ace/renderer/ace_recorder.h"
@@ -174,6 +175,9 @@ void AceAgent::Watch(uint64_t id) {
 void AceAgent::Rest(uint64_t id) {
   if (AceWatch* watch = recorder_->WatchOf(id)) {
     watch->CloseGate();
+    if (AceFence* fence = watch->fence()) {
+      fence->Rest();
+    }
     AceOp::EndDrag(*watch);
   }
 }
@@ -191,6 +195,17 @@ void AceAgent::Plan(uint64_t id,
   std::move(callback).Run(watch ? AceString(watch->core().Plan(
                                       is_goal, key, ace::Bytes(params.Utf8())))
                                 : g_empty_string);
+}
+
+void AceAgent::Fence(uint64_t id, const String& terms, FenceCallback callback) {
+  AceWatch* watch = recorder_->WatchOf(id);
+  if (!watch) {
+    return std::move(callback).Run(g_empty_string);
+  }
+  const bool has_stopped = watch->RaiseFence().has_stopped();
+  std::move(callback).Run(AceString(watch->core().RenewFence(
+      *Capture(/*include_links=*/false, watch->chooser_input()),
+      ace::Bytes(terms.Utf8()), has_stopped)));
 }
 
 void AceAgent::Aim(uint64_t id,

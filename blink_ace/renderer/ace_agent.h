@@ -50,6 +50,7 @@ class AceAgent final : public GarbageCollected<AceAgent>,
             uint32_t key,
             const String& params,
             PlanCallback callback) override;
+  void Fence(uint64_t id, const String& terms, FenceCallback callback) override;
   void Aim(uint64_t id,
            bool is_goal,
            uint8_t placement,

@@ -155,13 +155,7 @@ bool AceAim::Reaches(const gfx::PointF& point) {
   if (!document_.IsActive()) {
     return false;
   }
-  std::vector<uint32_t> path;
-  for (Node* node = HitTest(document_, point); node;
-       node = LayoutTreeBuilderTraversal::Parent(*node)) {
-    if (const DOMNodeId key = DOMNodeIds::ExistingIdForNode(node)) {
-      path.push_back(key);
-    }
-  }
+  std::vector<uint32_t> path = AcePathOf(HitTest(document_, point));
   const bool reaches = watch_.core().Accepts(is_goal_, ace::Slice(path));
   if (!reaches && cover_.empty()) {
     cover_ = std::move(path);
@@ -173,6 +167,16 @@ String AceAim::Refusal() const {
   return AceString(watch_.Planned(is_goal_)
                        ? watch_.core().ObscuredBy(is_goal_, ace::Slice(cover_))
                        : ace::EncodeStale());
+}
+
+std::vector<uint32_t> AcePathOf(Node* node) {
+  std::vector<uint32_t> path;
+  for (; node; node = LayoutTreeBuilderTraversal::Parent(*node)) {
+    if (const DOMNodeId key = DOMNodeIds::ExistingIdForNode(node)) {
+      path.push_back(key);
+    }
+  }
+  return path;
 }
 
 void AceScroll(Node& node, AcePlacement placement) {

@@ -60,6 +60,9 @@ bool AceShow(Node& node);
 std::optional<gfx::PointF> AceExpose(HTMLFrameOwnerElement& owner,
                                      const gfx::PointF& point);
 
+// The keys of the node and of its ancestors in the flat tree.
+std::vector<uint32_t> AcePathOf(Node* node);
+
 }  // namespace blink
 
 #endif  // ACE_BLINK_ACE_RENDERER_ACE_AIM_H_

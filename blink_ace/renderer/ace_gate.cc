@@ -28,17 +28,31 @@ auto GatedTypes() {
 
 }  // namespace
 
+void AceListenFirst(LocalDOMWindow& window,
+                    const AtomicString& type,
+                    EventListener& listener) {
+  window.removeEventListener(type, &listener, /*use_capture=*/true);
+  window.addEventListener(type, &listener, /*use_capture=*/true);
+  if (EventListenerVector* listeners = window.GetEventListeners(type)) {
+    std::rotate(listeners->begin(), std::prev(listeners->end()),
+                listeners->end());
+  }
+}
+
+void AceStop(Event& event) {
+  event.stopImmediatePropagation();
+  // Cancelling `pointerdown` would skip `mousedown`, and not its default.
+  if (event.type() != types::kPointerdown) {
+    event.preventDefault();
+  }
+}
+
 AceGate::AceGate(AceWatch& watch) : watch_(watch) {}
 
 void AceGate::Listen() {
   if (LocalDOMWindow* window = watch_->document().domWindow()) {
     for (const AtomicString* type : GatedTypes()) {
-      window->addEventListener(*type, this, /*use_capture=*/true);
-      // The page's own listeners on the window must not come first.
-      if (EventListenerVector* listeners = window->GetEventListeners(*type)) {
-        std::rotate(listeners->begin(), std::prev(listeners->end()),
-                    listeners->end());
-      }
+      AceListenFirst(*window, *type, *this);
     }
   }
 }
@@ -87,11 +101,7 @@ void AceGate::Invoke(ExecutionContext*, Event* event) {
     has_stopped_ |= guards_text_ && !watch_->HoldsFocus();
   }
   if (has_stopped_) {
-    event->stopImmediatePropagation();
-    // Cancelling `pointerdown` would skip `mousedown`, and not its default.
-    if (type != types::kPointerdown) {
-      event->preventDefault();
-    }
+    AceStop(*event);
   }
 }
 

@@ -10,6 +10,14 @@
 namespace blink {
 
 class AceWatch;
+class LocalDOMWindow;
+
+// Puts a capturing listener before the page's own.
+void AceListenFirst(LocalDOMWindow& window,
+                    const AtomicString& type,
+                    EventListener& listener);
+// Keeps an event from the page's listeners, and from its default.
+void AceStop(Event& event);
 
 // Sees an op's events on their way down from the window, and holds back those
 // that would reach another node. An op that aims and dispatches within one task

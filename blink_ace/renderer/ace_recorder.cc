@@ -1,6 +1,7 @@
 #include "ace/blink_ace/renderer/ace_recorder.h"
 
 #include "ace/blink_ace/common/ace_ffi.h"
+#include "ace/blink_ace/renderer/ace_fence.h"
 #include "ace/blink_ace/renderer/ace_tracker.h"
 #include "ace/blink_ace/renderer/ace_watch.h"
 #include "third_party/blink/renderer/bindings/core/v8/v8_binding_for_core.h"
@@ -72,6 +73,9 @@ void AceRecorder::Add(uint64_t id, AceWatch& watch) {
 void AceRecorder::Remove(uint64_t id) {
   if (AceWatch* watch = watches_.Take(id)) {
     watch->CloseGate();
+    if (AceFence* fence = watch->fence()) {
+      fence->StopListening();
+    }
   }
   recording_->Unwatch(id);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ace/blink_ace/renderer/ace_fence.h"
 #include "ace/blink_ace/renderer/ace_gate.h"
 #include "ace/blink_ace/renderer/ace_scene.h"
 #include "third_party/blink/renderer/core/animation/animation.h"
@@ -137,6 +138,14 @@ void AceWatch::CloseGate() {
   }
 }
 
+AceFence& AceWatch::RaiseFence() {
+  if (!fence_) {
+    fence_ = MakeGarbageCollected<AceFence>(*this);
+  }
+  fence_->Listen();
+  return *fence_;
+}
+
 void AceWatch::Trace(Visitor* visitor) const {
   visitor->Trace(document_);
   visitor->Trace(trail_);
@@ -144,6 +153,7 @@ void AceWatch::Trace(Visitor* visitor) const {
   visitor->Trace(first_focused_);
   visitor->Trace(holder_);
   visitor->Trace(gate_);
+  visitor->Trace(fence_);
 }
 
 }  // namespace blink

@@ -8,6 +8,7 @@
 
 namespace blink {
 
+class AceFence;
 class AceGate;
 class Document;
 class Element;
@@ -46,6 +47,10 @@ class AceWatch final : public GarbageCollected<AceWatch> {
   AceGate* gate() const { return gate_.Get(); }
   void CloseGate();
 
+  // The fence, put up if it has not been.
+  AceFence& RaiseFence();
+  AceFence* fence() const { return fence_.Get(); }
+
   bool is_performing = false;
   base::OnceClosure after_op;
   bool has_grabbed = false;
@@ -63,6 +68,7 @@ class AceWatch final : public GarbageCollected<AceWatch> {
   const Member<Element> first_focused_;
   Member<Element> holder_;
   Member<AceGate> gate_;
+  Member<AceFence> fence_;
   rust::Box<ace::FrameWatch> core_;
   // Animations with a higher number began after the watch.
   unsigned last_animation_ = 0;

@@ -9,9 +9,7 @@ mod mcp;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 #[tokio::main]
 async fn main() -> ExitCode {
-    commands::Cli::parse().run().await
+    commands::Cli::from_arguments().run().await
 }

@@ -1,21 +1,21 @@
 //! A connection to a host, and the tabs in it.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tokio::sync::{Mutex, watch};
+use tokio::sync::watch;
 
 use crate::cdp::Session;
 use crate::context::Context;
 use crate::downloads::Downloads;
 use crate::ids::Numbering;
-use crate::policy::{Guard, Guarded};
+use crate::policy::{Guard, Warden};
+use crate::secrets::Secrets;
 use crate::text::{clip, escape, quote};
-use crate::{Error, Page, Policy, Result, address};
+use crate::{Error, NamedSecrets, Page, Policy, Result, address};
 
 /// How a [`Browser`] and its pages behave.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +35,13 @@ pub struct Options {
     /// A command that turns a PDF on its standard input into text, with a form feed after each page:
     /// `ace pdf-text`, or `pdftotext - -`. With it, a PDF that is opened is read like a page.
     pub pdf_reader: Vec<std::ffi::OsString>,
+    /// What a step can write by name. With any, scripts are forbidden.
+    pub secrets: NamedSecrets,
+    /// Others use the browser too. Their downloads are left alone and, without a folder, so is the
+    /// browser's setting for downloads.
+    pub is_guest: bool,
+    /// The most pixels on a side of a picture. A larger one is scaled down, and then cut.
+    pub picture_side: Option<u32>,
 }
 
 /// A host of the protocol: a patched browser, or the bridge. Clones share one connection.
@@ -45,11 +52,11 @@ pub struct Browser(pub(crate) Arc<Shared>);
 pub(crate) struct Shared {
     pub options: Options,
     pub downloads: Downloads,
-    pub popups: Guard,
+    pub warden: Warden,
+    pub secrets: Secrets,
     pub numbering: Numbering,
     upload_folders: watch::Sender<Vec<PathBuf>>,
     context: Context,
-    attached: Arc<Mutex<HashSet<String>>>,
 }
 
 /// A tab.
@@ -66,7 +73,7 @@ pub struct PageInfo {
     #[serde(default, skip_serializing)]
     pub(crate) browser_context_id: Option<String>,
     #[serde(default, skip_serializing)]
-    opener_id: Option<String>,
+    pub(crate) opener_id: Option<String>,
     #[serde(rename = "type", skip_serializing)]
     kind: String,
 }
@@ -75,21 +82,16 @@ impl Browser {
     /// Connects to `http://HOST:PORT` or a browser-level `ws://` address.
     pub async fn connect(endpoint: &str, options: Options) -> Result<Self> {
         let context = Context::enter(Session::connect(endpoint).await?, options.isolated).await?;
-        let downloads = Downloads::start(&context, options.download_folder.as_deref()).await?;
-        let attached = Arc::<Mutex<_>>::default();
-        let popups =
-            Guard::start(&options.policy, &context.session, Guarded::PopupsOf(attached.clone()))
-                .await?;
-        let numbering = Numbering::default();
-        let upload_folders = watch::Sender::new(options.upload_folders.clone());
+        let is_guest = options.is_guest && !options.isolated;
         Ok(Self(Arc::new(Shared {
-            options,
-            downloads,
-            popups,
-            numbering,
-            upload_folders,
+            downloads: Downloads::start(&context, options.download_folder.as_deref(), is_guest)
+                .await?,
+            warden: Warden::start(&options.policy, &context).await?,
+            numbering: Numbering::default(),
+            secrets: Secrets::default(),
+            upload_folders: watch::Sender::new(options.upload_folders.clone()),
             context,
-            attached,
+            options,
         })))
     }
 
@@ -100,7 +102,7 @@ impl Browser {
 
     /// Sets [`Options::download_folder`], for the downloads that begin from now on.
     pub async fn allow_downloads(&self, folder: impl AsRef<Path>) -> Result<()> {
-        self.0.downloads.direct(&self.0.context, Some(folder.as_ref())).await
+        self.0.downloads.direct(Some(folder.as_ref())).await
     }
 
     pub(crate) fn upload_folders(&self) -> Vec<PathBuf> {
@@ -120,7 +122,7 @@ impl Browser {
 
     /// The open tabs.
     pub async fn pages(&self) -> Result<Vec<PageInfo>> {
-        Ok(self.targets().await?.into_iter().filter(|target| target.kind == "page").collect())
+        Ok(self.targets().await?.into_iter().filter(PageInfo::is_tab).collect())
     }
 
     /// Opens a blank tab.
@@ -159,9 +161,9 @@ impl Browser {
 
     async fn page(&self, target_id: &str, opener: Option<String>) -> Result<Page> {
         let session = self.session().attach(target_id).await?;
-        self.0.attached.lock().await.insert(target_id.to_owned());
+        self.0.context.tabs.add(target_id);
         let guard =
-            Guard::start(&self.0.options.policy, &session, Guarded::Page(target_id.into())).await?;
+            Guard::start(&self.0.options.policy, self.session(), &session, target_id, true).await?;
         Ok(Page::new(self.clone(), target_id, session, guard, opener))
     }
 
@@ -170,10 +172,11 @@ impl Browser {
         let mut targets = self.0.context.targets().await?;
         for target in &mut targets {
             // A page without a title is listed by its address.
-            address::strip(&mut target.title);
-            address::strip(&mut target.url);
-            self.0.options.policy.censor_address(&mut target.title);
-            self.0.options.policy.censor_address(&mut target.url);
+            for text in [&mut target.title, &mut target.url] {
+                address::strip(text);
+                self.0.secrets.lock().filter_address(text);
+            }
+            self.0.options.policy.censor_tab(target);
         }
         Ok(targets)
     }
@@ -182,6 +185,12 @@ impl Browser {
 /// Enough of a target id to attach by.
 pub(crate) fn short_id(target_id: &str) -> String {
     escape(target_id.get(..8).unwrap_or(target_id))
+}
+
+impl PageInfo {
+    pub(crate) fn is_tab(&self) -> bool {
+        self.kind == "page"
+    }
 }
 
 impl fmt::Display for PageInfo {

@@ -1,7 +1,10 @@
 //! The browser context that a connection works in, and what belongs to it.
 
+use std::collections::HashSet;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::sync::watch;
 
 use crate::cdp::Session;
 use crate::{PageInfo, Result};
@@ -12,6 +15,21 @@ pub(crate) struct Context {
     pub session: Session,
     /// `None` for the default context.
     id: Option<String>,
+    pub tabs: OwnTabs,
+}
+
+/// The target ids of the tabs that the connection has worked in, or that those have opened.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OwnTabs(watch::Sender<HashSet<String>>);
+
+impl OwnTabs {
+    pub fn add(&self, target_id: &str) {
+        self.0.send_modify(|tabs| _ = tabs.insert(target_id.to_owned()));
+    }
+
+    pub fn has(&self, target_id: &str) -> bool {
+        self.0.borrow().contains(target_id)
+    }
 }
 
 impl Context {
@@ -23,7 +41,7 @@ impl Context {
                 session.send("Target.createBrowserContext", json!({"disposeOnDetach": true}));
             id = made.await?["browserContextId"].as_str().map(str::to_owned);
         }
-        Ok(Self { session, id })
+        Ok(Self { session, id, tabs: OwnTabs::default() })
     }
 
     /// Sends a command that takes a `browserContextId`.
@@ -39,6 +57,26 @@ impl Context {
         let (mut targets, isolated) = self.survey().await?;
         targets.retain(|target| self.owns(target, &isolated));
         Ok(targets)
+    }
+
+    /// The tabs of every context.
+    pub async fn all_tabs(&self) -> Result<Vec<PageInfo>> {
+        Ok(self.survey().await?.0.into_iter().filter(PageInfo::is_tab).collect())
+    }
+
+    /// Whether a frame is in one of its own tabs, and not just in its context. `None` if that cannot be told.
+    pub async fn drives(&self, frame_id: &str) -> Option<bool> {
+        let tabs = self.all_tabs().await.ok()?;
+        let is_own = |tab: &PageInfo| {
+            [Some(&tab.target_id), tab.opener_id.as_ref()]
+                .into_iter()
+                .flatten()
+                .any(|id| self.tabs.has(id))
+        };
+        match tabs.iter().find(|tab| tab.target_id == frame_id) {
+            Some(tab) => Some(is_own(tab)),
+            None => tabs.iter().all(|tab| is_own(tab) || tab.url == "about:blank").then_some(true),
+        }
     }
 
     /// Whether a frame is one of its own. `None` if it may as well be another context's, since it

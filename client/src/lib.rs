@@ -35,6 +35,7 @@ mod page;
 mod policy;
 #[cfg(test)]
 mod samples;
+mod secrets;
 mod text;
 mod tree;
 mod uploads;
@@ -46,5 +47,6 @@ pub use act::{Delivery, Postcondition, Receipt, Step, StepResult, Target, Verb};
 pub use browser::{Browser, Options, PageInfo};
 pub use page::Page;
 pub use policy::Policy;
-pub use text::printable;
+pub use secrets::NamedSecrets;
+pub use text::{decode, printable, without_values};
 pub use view::{Change, Field, Find, Line, Read, View};

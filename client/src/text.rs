@@ -11,7 +11,28 @@ use crate::{Error, Result};
 /// Whether a terminal would obey it, or it would reorder or hide text.
 pub(crate) fn is_unprintable(c: char) -> bool {
     c.is_control()
-        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{e0000}'..='\u{e0fff}')
+        || matches!(c, '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180e}')
+        || matches!(c, '\u{200b}' | '\u{3164}' | '\u{feff}' | '\u{ffa0}' | '\u{fff9}'..='\u{fffb}')
+        || matches!(c, '\u{1d173}'..='\u{1d17a}')
+}
+
+/// These shape an emoji or a script's letters. Anywhere else they only hide something.
+fn is_shaping(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{61c}' | '\u{200c}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}')
+}
+
+/// Whether a shaping character belongs to what is written before it.
+fn shapes(before: &str, c: char) -> bool {
+    let mut earlier = before.chars().rev();
+    match earlier.next() {
+        // An emoji may have its selector, and then a joiner.
+        Some('\u{fe0f}') => c == '\u{200d}' && earlier.next().is_some_and(|base| !is_shaping(base)),
+        Some(base) => {
+            !is_shaping(base) && (!base.is_ascii() || c == '\u{fe0f}' && !base.is_alphabetic())
+        }
+        None => false,
+    }
 }
 
 /// Writes `text` on one line, with a backslash before each of `special` and every `[`.
@@ -23,7 +44,9 @@ pub(crate) fn escape_into(out: &mut String, text: &str, special: &[char]) {
             '\n' => out.push_str("\\n"),
             '\t' => out.push(' '),
             _ if c == '[' || special.contains(&c) => out.extend(['\\', c]),
-            _ if is_unprintable(c) => _ = write!(out, "{}", c.escape_unicode()),
+            _ if is_unprintable(c) || is_shaping(c) && !shapes(out, c) => {
+                _ = write!(out, "{}", c.escape_unicode());
+            }
             _ => out.push(c),
         }
     }
@@ -112,8 +135,24 @@ pub(crate) fn wire_name(variant: &impl Serialize) -> String {
     serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
 }
 
+/// A parser's complaint without the value that it quotes, which may be a secret in the wrong place.
+#[doc(hidden)]
+pub fn without_values(complaint: &str) -> String {
+    let parts = ["invalid type: ", "invalid value: "]
+        .into_iter()
+        .find_map(|lead| complaint.split_once(lead));
+    match parts.and_then(|(before, rest)| Some((before, rest.rsplit_once(", expected ")?))) {
+        Some((before, (found, wanted))) => {
+            let kind = found.split(['"', '`']).next().unwrap_or_default().trim();
+            format!("{before}invalid type: {kind}, expected {wanted}")
+        }
+        None => complaint.to_owned(),
+    }
+}
+
 /// A file's text: UTF-8, or what its byte order mark says.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+#[doc(hidden)]
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     match text.find(|c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER) {
         None => Ok(text),
@@ -152,6 +191,15 @@ mod tests {
         let json = printable(&serde_json::to_string(hostile).unwrap());
         assert!(json.bytes().all(|byte| byte.is_ascii_graphic()), "{json}");
         assert_eq!(serde_json::from_str::<String>(&json).unwrap(), hostile);
+    }
+
+    #[test]
+    fn what_cannot_be_seen_is_spelled_out_unless_it_shapes_a_letter() {
+        assert_eq!(escape("Pay\u{200d}\u{2062}\u{e0100}"), r"Pay\u{200d}\u{2062}\u{e0100}");
+        assert_eq!(escape("🙂\u{fe01}\u{fe02}"), "🙂\u{fe01}\\u{fe02}");
+        for shaped in ["❤\u{fe0f}\u{200d}🔥", "می\u{200c}روم", "1\u{fe0f}\u{20e3}"] {
+            assert_eq!(escape(shaped), shaped);
+        }
     }
 
     #[test]

@@ -1,46 +1,12 @@
-//! Questions about a tree: what is a control, and what tells one from its look-alikes.
+//! Questions about a tree: what is a field, what has the focus, and which dialog is in front.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::text::fold;
+pub(crate) use crate::wire::index::{
+    CONTROL_ROLES, Index, RECORD_ROLES, SECTION_ROLES, is_control, names, words,
+};
 use crate::wire::{Action, Node, NodeId};
-
-pub(crate) const CONTROL_ROLES: &[&str] = &[
-    "button",
-    "checkbox",
-    "combobox",
-    "link",
-    "menuitem",
-    "menuitemcheckbox",
-    "menuitemradio",
-    "option",
-    "radio",
-    "searchbox",
-    "slider",
-    "spinbutton",
-    "switch",
-    "tab",
-    "textbox",
-    "treeitem",
-];
-/// Each holds one thing, with its controls.
-pub(crate) const RECORD_ROLES: &[&str] =
-    &["row", "listitem", "article", "dialog", "alertdialog", "form"];
-pub(crate) const SECTION_ROLES: &[&str] =
-    &["document", "main", "banner", "contentinfo", "navigation", "complementary"];
-/// More text or nodes than this is a section of the page, not a card.
-const CARD_TEXT: usize = 400;
-const CARD_NODES: usize = 16;
-
-/// Whether a person operates it, or could if it were enabled.
-pub(crate) fn is_control(node: &Node) -> bool {
-    node.actions.iter().any(|&action| action != Action::Scroll)
-        || node.disabled
-        || node.inert
-        || !node.options.is_empty()
-        || CONTROL_ROLES.contains(&&*node.role)
-}
 
 /// Whether it takes a value.
 pub(crate) fn is_field(node: &Node) -> bool {
@@ -86,167 +52,16 @@ pub(crate) fn dialog_in_use(root: &Node) -> Option<&Node> {
     front(root).filter(|dialog| dialog.modal || dialog.descendants().any(|node| node.focused))
 }
 
-/// What can name the node.
-pub(crate) fn names(node: &Node) -> impl Iterator<Item = &str> {
-    [&node.label, &node.text, &node.placeholder]
-        .into_iter()
-        .map(String::as_str)
-        .filter(|name| !name.is_empty())
-}
-
-/// All that a person reads on the node itself.
-pub(crate) fn words(node: &Node) -> impl Iterator<Item = &str> {
-    let options = node.options.iter().map(|option| &option.text);
-    names(node).chain([&node.value, &node.invalid].into_iter().chain(options).map(String::as_str))
-}
-
 /// The folded words of these nodes, in reading order.
 pub(crate) fn folded_words<'a>(nodes: impl Iterator<Item = &'a Node>) -> String {
     fold(&nodes.flat_map(words).collect::<Vec<_>>().join(" "))
 }
 
+pub(crate) fn words_in(index: &Index, range: Range<usize>) -> String {
+    folded_words(index.nodes[range].iter().copied())
+}
+
 pub(crate) fn for_each_mut(node: &mut Node, visit: &mut impl FnMut(&mut Node)) {
     visit(node);
     node.children.iter_mut().for_each(|child| for_each_mut(child, visit));
-}
-
-/// A tree in reading order, so that a subtree or a run of siblings is a range of positions.
-pub(crate) struct Index<'a> {
-    pub nodes: Vec<&'a Node>,
-    parents: Vec<usize>,
-    ends: Vec<usize>,
-    /// How much telling text comes before each position. A button's name tells nothing.
-    text_before: Vec<usize>,
-    look_alikes: HashMap<(&'a str, &'a str), Vec<usize>>,
-}
-
-impl<'a> Index<'a> {
-    pub fn new(root: &'a Node) -> Self {
-        let mut index = Self {
-            nodes: Vec::new(),
-            parents: Vec::new(),
-            ends: Vec::new(),
-            text_before: vec![0],
-            look_alikes: HashMap::new(),
-        };
-        index.add(root, 0);
-        index
-    }
-
-    fn add(&mut self, node: &'a Node, parent: usize) {
-        let at = self.nodes.len();
-        self.nodes.push(node);
-        self.parents.push(parent);
-        self.ends.push(at);
-        let telling = if node.role == "button" { 0 } else { node.name().len() };
-        self.text_before.push(self.text_before[at] + telling);
-        self.look_alikes.entry((&node.role, node.name())).or_default().push(at);
-        node.children.iter().for_each(|child| self.add(child, at));
-        self.ends[at] = self.nodes.len();
-    }
-
-    pub fn position(&self, id: NodeId) -> Option<usize> {
-        self.nodes.iter().position(|node| node.id == id)
-    }
-
-    pub fn subtree(&self, at: usize) -> Range<usize> {
-        at..self.ends[at]
-    }
-
-    /// A heading with what comes under it; of any other node, its subtree.
-    pub fn section(&self, at: usize) -> Range<usize> {
-        let level = |at: usize| {
-            (self.nodes[at].role == "heading").then(|| self.nodes[at].level.unwrap_or(2))
-        };
-        let Some(own) = level(at) else { return self.subtree(at) };
-        let is_bound = |&above: &usize| {
-            let role = &*self.nodes[above].role;
-            above == 0 || SECTION_ROLES.contains(&role) || RECORD_ROLES.contains(&role)
-        };
-        let end = self.ends[self.lineage(at).find(is_bound).unwrap_or(0)];
-        let next = (self.ends[at]..end).find(|&next| level(next).is_some_and(|next| next <= own));
-        // The next heading's wrapper belongs to the next section.
-        let wrapper =
-            next.and_then(|next| self.lineage(next).take_while(|&above| above > at).last());
-        let begins_with_it = |&wrapper: &usize| self.text_in(wrapper..next.unwrap_or(end)) == 0;
-        at..wrapper.filter(begins_with_it).or(next).unwrap_or(end)
-    }
-
-    /// The node itself, then its ancestors up to the root.
-    pub fn lineage(&self, at: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(at), |&at| (at > 0).then(|| self.parents[at]))
-    }
-
-    /// The outermost nodes of a range.
-    pub fn tops(&self, range: Range<usize>) -> impl Iterator<Item = &'a Node> {
-        std::iter::successors(Some(range.start), |&at| self.ends.get(at).copied())
-            .take_while(move |at| range.contains(at))
-            .map(|at| self.nodes[at])
-    }
-
-    pub fn folded_words(&self, range: Range<usize>) -> String {
-        folded_words(self.nodes[range].iter().copied())
-    }
-
-    fn text_in(&self, range: Range<usize>) -> usize {
-        self.text_before[range.end] - self.text_before[range.start]
-    }
-
-    /// Whether it has a name, and no other node has that name and its role.
-    pub fn is_unmistakable(&self, at: usize) -> bool {
-        let node = self.nodes[at];
-        !node.name().is_empty() && self.look_alikes[&(&*node.role, node.name())].len() == 1
-    }
-
-    /// The node's row or card: as much around it as belongs to none of its look-alikes.
-    pub fn context(&self, at: usize) -> Range<usize> {
-        let node = self.nodes[at];
-        let alike = &self.look_alikes[&(&*node.role, node.name())];
-        let before = alike[..alike.partition_point(|&other| other < at)].last().copied();
-        let after = alike.get(alike.partition_point(|&other| other < self.ends[at])).copied();
-        let own_text = self.text_in(at..at + 1);
-
-        let mut held = at;
-        for parent in self.lineage(at).skip(1) {
-            let tells = self.text_in(self.subtree(held)) > own_text;
-            let around = self.subtree(parent);
-            if tells && RECORD_ROLES.contains(&&*self.nodes[held].role) {
-                break;
-            } else if self.nodes[parent].role == "row" {
-                return around;
-            } else if [before, after].iter().flatten().any(|other| around.contains(other)) {
-                if tells {
-                    break;
-                }
-                return self.share_of(parent, held, alike);
-            }
-            let is_section =
-                parent == 0 || around.len() > CARD_NODES || self.text_in(around) > CARD_TEXT;
-            let is_cell = self.nodes[parent].role.ends_with("cell");
-            if tells && alike.len() == 1 && is_section && !is_cell {
-                break;
-            }
-            held = parent;
-        }
-        self.subtree(held)
-    }
-
-    /// Where look-alikes share a parent: the siblings that lead up to `held`, or, if the list
-    /// begins with a look-alike as a list of checkboxes does, those that follow it.
-    fn share_of(&self, parent: usize, held: usize, alike: &[usize]) -> Range<usize> {
-        let first_from = |start| alike.partition_point(|&other| other < start);
-        let inside = |at: &usize| (parent + 1..self.ends[parent]).contains(at);
-        let child_with = |&at: &usize| {
-            self.lineage(at).find(|&above| self.parents[above] == parent).unwrap_or(held)
-        };
-        let node = self.nodes[alike[0]];
-        let first = alike[first_from(parent + 1)];
-        if node.checked.is_some() || self.text_in(parent + 1..first) == 0 {
-            let next = alike.get(first_from(self.ends[held])).filter(|at| inside(at));
-            held..next.map_or(self.ends[parent], child_with)
-        } else {
-            let previous = alike[..first_from(held)].last().filter(|at| inside(at));
-            previous.map_or(parent + 1, |at| self.ends[child_with(at)])..self.ends[held]
-        }
-    }
 }

@@ -42,3 +42,5 @@ pub const READY_CAP_MS: f64 = 5_000.0;
 pub const DELAY_MS: f64 = 1_500.0;
 /// A timer of at most this delay is pending work, also where it may not be an action's.
 pub const SHORT_TIMER_MS: f64 = 500.0;
+/// How long after an action's last input its fence still stops what the page's scripts press.
+pub const FENCE_MS: u32 = 2_000;

@@ -58,6 +58,7 @@ function liftGate() {
 
 /** @type {(own: Gate, hit: Node | null) => boolean} */
 function reaches({ nodes, wanted = 0 }, hit) {
+  if (!fence?.isResting && isFenced(hit, true)) return false;
   for (let node = hit; node; node = flatParent(node)) {
     const place = nodes.indexOf(node);
     if (place >= 0) return place < wanted;
@@ -148,13 +149,17 @@ function passGate(event) {
   const isGuardedText = TEXT_EVENTS.includes(type) && (own.guardsText || own.kind === 'text');
   own.isDiverted ||= isGuardedText && !own.isStopped && !keepsFocus(own.nodes[0]);
   if (own.isStopped || own.isDiverted && type !== 'keyup') {
-    event.stopImmediatePropagation();
-    // Cancelling `pointerdown` would skip `mousedown`, and not its default.
-    if (type !== 'pointerdown') event.preventDefault();
+    stopEvent(event);
   } else if (type === 'textInput' && own.atOnce && writeAtOnce(own.nodes[0], /** @type {InputEvent} */ (event).data ?? '')) {
-    event.stopImmediatePropagation();
-    event.preventDefault();
+    stopEvent(event);
   }
+}
+
+/** @type {(event: Event) => void} */
+function stopEvent(event) {
+  event.stopImmediatePropagation();
+  // Cancelling `pointerdown` would skip `mousedown`, and not its default.
+  if (event.type !== 'pointerdown') event.preventDefault();
 }
 
 /** @type {(own: Gate) => boolean} */

@@ -38,6 +38,7 @@ function watch(id) {
 /** @type {(id: number) => void} */
 function unwatch(id) {
   if (acting && acting === logs.get(id)) rest(id);
+  if (fence?.watch === id) fence = undefined;
   logs.delete(id);
 }
 
@@ -58,6 +59,7 @@ function endOp() {
 /** @type {(id: number) => void} */
 function rest(id) {
   liftGate();
+  restFence(id);
   pick = undefined;
   endOp();
   acting = undefined;

@@ -19,6 +19,7 @@ function act(occasion, name, node, argument, ...others) {
 function listen() {
   for (const type of INPUT_EVENTS) addEventListener(type, noteInput, { capture: true, passive: true });
   for (const type of GATE_EVENTS) addEventListener(type, passGate, true);
+  for (const type of FENCE_EVENTS) addEventListener(type, passFence, true);
   for (const type of PICK_EVENTS) addEventListener(type, steerPick, true);
   addEventListener('focus', noteFocus, true);
   addEventListener('scroll', noteScroll, { capture: true, passive: true });
@@ -35,6 +36,6 @@ Reflect.set(globalThis, AGENT, {
   begin, measure, activity, listen,
   watch, rest, unwatch, poll, noise,
   boxes, hits, throughFrame, toScreen, scrollTo: scrollToNode, drawn,
-  guard, arrival, verdict, shut, holdClick, hasStopped,
+  guard, arrival, verdict, shut, holdClick, hasStopped, renewFence,
   act, selectAll, showsPicker, beginPick, endPick,
 });

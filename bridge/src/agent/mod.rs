@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use ace_cdp::Session;
 use ace_cdp::{Error, Result};
 use ace_core::effects::{BEAT_MS, KEPT_BEATS};
-use ace_core::limits::DELAY_MS;
+use ace_core::limits::{DELAY_MS, FENCE_MS};
 use ace_core::scene::Key;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -34,9 +34,10 @@ pub(crate) static SOURCE: LazyLock<String> = LazyLock::new(|| {
         include_str!("edit.js"),
         include_str!("pick.js"),
         include_str!("gate.js"),
+        include_str!("fence.js"),
         include_str!("main.js"),
     );
-    let settings = json!({"thrown": *THROWN, "beatMs": BEAT_MS, "keptBeats": KEPT_BEATS, "delayMs": DELAY_MS, "faint": ace_core::sight::FAINT});
+    let settings = json!({"thrown": *THROWN, "beatMs": BEAT_MS, "keptBeats": KEPT_BEATS, "delayMs": DELAY_MS, "fenceMs": FENCE_MS, "faint": ace_core::sight::FAINT});
     format!(
         "(() => {{ 'use strict'; const AGENT = Symbol.for('ace'), SETTINGS = {settings};\n\
          if (globalThis[AGENT]?.document !== document) {{\n{scripts}}}\n\

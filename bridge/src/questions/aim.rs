@@ -111,7 +111,7 @@ impl Aimer<'_> {
         }
         let accepted: Vec<_> = places
             .iter()
-            .map(|place| path_at(place).is_some_and(|path| aim.accepts(path)))
+            .map(|place| path_at(place).is_some_and(|path| watch.accepts(self.role, path)))
             .collect();
         if !accepted.contains(&true) {
             return Ok(None);

@@ -4,6 +4,7 @@
 
 mod aim;
 mod edits;
+mod fence;
 mod gate;
 mod look;
 mod perform;
@@ -85,6 +86,10 @@ async fn answer(
                 }
                 None => Answer::Planned(Verdict::stale()),
             }
+        }
+        Question::Fence { watch, terms } => {
+            let watching = watches.get_mut(&watch).ok_or_else(gone)?;
+            Answer::Fenced(tab.guard(fence::renew(tab, watching, &terms)).await?)
         }
         Question::Aim { watch, document, role, placement } => {
             let watching = watches.get_mut(&watch).ok_or_else(gone)?;

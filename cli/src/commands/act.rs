@@ -116,11 +116,14 @@ pub enum Command {
 pub struct Text {
     #[command(flatten)]
     on: On,
-    #[arg(required_unless_present_any = ["stdin", "css"], allow_hyphen_values = true)]
+    #[arg(required_unless_present_any = ["stdin", "css", "secret"], allow_hyphen_values = true)]
     text: Option<String>,
     /// Take the text from standard input, which keeps a secret out of the shell's history
     #[arg(long, conflicts_with = "text")]
     stdin: bool,
+    /// Write this secret, which the session was started with
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["text", "stdin"])]
+    secret: Option<String>,
 }
 
 impl Command {
@@ -185,6 +188,9 @@ fn exactly<const N: usize>(words: Vec<String>, what: &str) -> Result<[String; N]
 
 impl Text {
     fn step(mut self, verb: Verb) -> Result<Planned> {
+        if self.secret.is_some() {
+            return Ok(with(self.on.step(verb), |step| step.secret = self.secret));
+        }
         let text = if self.stdin {
             std::io::read_to_string(std::io::stdin())?.trim_end_matches(['\r', '\n']).to_owned()
         } else {

@@ -76,10 +76,10 @@ impl Do {
     pub(super) async fn run(self, common: &Common) -> Result<Reply> {
         let mut lines = self.steps;
         if lines.is_empty() {
-            let typed = std::io::read_to_string(std::io::stdin()).map_err(|_| {
-                Error::Invalid("standard input is not UTF-8; save it as UTF-8".into())
-            })?;
-            let typed = typed.trim_start_matches('\u{feff}').lines().map(str::trim);
+            let mut bytes = Vec::new();
+            std::io::stdin().read_to_end(&mut bytes)?;
+            let typed = ace_client::decode(&bytes)?;
+            let typed = typed.lines().map(str::trim);
             lines = typed
                 .filter(|line| !line.is_empty() && !line.starts_with('#'))
                 .map(str::to_owned)
@@ -167,23 +167,32 @@ fn join_sole_argument(mut words: Vec<String>) -> Vec<String> {
 /// One line, which repeats no word that may be a secret.
 fn explain(error: clap::Error) -> anyhow::Error {
     let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
-    let usage = part(ContextKind::Usage);
-    let usage = usage.trim_start_matches("Usage:").trim();
     anyhow::Error::msg(match error.kind() {
         ErrorKind::InvalidSubcommand => {
             format!("`{}` is no step; `ace guide` lists them", part(ContextKind::InvalidSubcommand))
         }
-        ErrorKind::UnknownArgument if !part(ContextKind::InvalidArg).starts_with("--") => {
-            format!(
-                "too many words for `{usage}`; put double quotes around an argument that has spaces"
-            )
-        }
+        _ if let Some(advice) = stray_words(&error) => advice,
         _ => {
             let whole = error.to_string();
             let cause =
                 whole.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
             cause.split_whitespace().collect::<Vec<_>>().join(" ")
         }
+    })
+}
+
+/// What to say in place of an error that would quote a word too many, which may be part of a password.
+pub(super) fn stray_words(error: &clap::Error) -> Option<String> {
+    let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    let is_flag = part(ContextKind::InvalidArg)
+        .strip_prefix("--")
+        .is_some_and(|name| name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-'));
+    (error.kind() == ErrorKind::UnknownArgument && !is_flag).then(|| {
+        let usage = part(ContextKind::Usage);
+        let usage = usage.trim_start_matches("Usage:").trim();
+        format!(
+            "too many words for `{usage}`; put double quotes around an argument that has spaces"
+        )
     })
 }
 

@@ -103,6 +103,14 @@ enum Command {
 }
 
 impl Cli {
+    /// Exits on bad usage.
+    pub fn from_arguments() -> Self {
+        Self::try_parse().unwrap_or_else(|error| match batch::stray_words(&error) {
+            Some(advice) => clap::Error::raw(error.kind(), advice + "\n").exit(),
+            None => error.exit(),
+        })
+    }
+
     pub async fn run(self) -> ExitCode {
         let Self { command, common } = self;
         command.run(&common).await.unwrap_or_else(|error| Reply::from(error).print(common.json))

@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::session::{address, save};
 use super::{Common, parse_name};
 use crate::daemon;
-use crate::driver::{Driver, Reply, Request, Setup, Status};
+use crate::driver::{Caller, Driver, Reply, Request, Setup, Status};
 
 /// The session's page, or a page that is opened for this command alone.
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ impl Source {
         let mut driver = Driver::new(self.setup)?;
         let reply = async {
             driver.page_to_navigate(true).await?.navigate(&url).await?;
-            Ok(driver.handle(request).await)
+            Ok(driver.handle(request, Caller::default()).await)
         };
         let reply = reply.await;
         driver.close().await;

@@ -1,18 +1,21 @@
 //! A named browser that lives between commands, in a process of its own.
 //!
 //! A command connects to its socket, writes a [`Message`] as a line of JSON, and reads a [`Reply`].
+//! Until then it gets a JSON string each second that says what is being done. To hang up is to cancel.
 
 mod place;
 mod server;
 
+use std::io::{IsTerminal, stderr};
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::net::UnixStream;
+use tokio::time::timeout;
 
 use place::Place;
 pub use server::{accept_grants, serve};
@@ -27,7 +30,16 @@ enum Message {
     Describe,
 }
 
-/// A session that has been stopped never answers.
+const HEARTBEAT: Duration = Duration::from_secs(1);
+/// A session that says nothing for so long has been stopped.
+const SILENCE: Duration = Duration::from_secs(10);
+/// Longer than a browser may take to start.
+const START_PATIENCE: Duration = Duration::from_secs(90);
+/// From then on a person at a terminal is told of progress.
+const LONG_CALL: Duration = Duration::from_secs(3);
+const LOST: &str =
+    "the session ended before it answered, so an action may or may not have been done";
+/// A listing does not wait for a session that is busy.
 const DESCRIBE_PATIENCE: Duration = Duration::from_secs(2);
 
 /// With a `setup`, starts the session if it is not running.
@@ -72,8 +84,7 @@ pub async fn list() -> Result<Reply> {
     let (mut lines, mut sessions) = (Vec::new(), Vec::new());
     for name in Place::sessions()? {
         let Ok(socket) = UnixStream::connect(Place::of(&name)?.socket).await else { continue };
-        let about =
-            tokio::time::timeout(DESCRIBE_PATIENCE, exchange(socket, &Message::Describe)).await;
+        let about = timeout(DESCRIBE_PATIENCE, exchange(socket, &Message::Describe)).await;
         let about = about.ok().transpose()?.filter(|about| about.status == Status::Ok);
         let Reply { text, json, .. } = about.unwrap_or_else(|| Reply::new("[busy]", ()));
         lines.push(format!("{name} {text}"));
@@ -93,16 +104,44 @@ async fn start(session: &str, setup: &Setup) -> Result<Reply> {
         .context("cannot start the session's process")?;
     // An address to attach to may hold a token, which has no place in the list of processes.
     write(daemon.stdin.take().context("no pipe")?, setup).await?;
-    read(daemon.stdout.take().context("no pipe")?)
-        .await
+    let started = timeout(START_PATIENCE, read(daemon.stdout.take().context("no pipe")?)).await;
+    let started = started.inspect_err(|_| _ = daemon.start_kill());
+    started
+        .context("the session's process did not start; try `ace doctor`")?
         .context("the session's process ended at its start")
 }
 
 async fn exchange(mut socket: UnixStream, message: &Message) -> Result<Reply> {
-    let sent = std::time::Instant::now();
-    write(&mut socket, message).await?;
-    let lost = "the session ended before it answered, so an action may or may not have been done";
-    let reply = read(socket).await.unwrap_or_else(|_| Reply::lost(lost));
+    let sent = Instant::now();
+    let process = socket.peer_cred()?.pid().unwrap_or_default();
+    let stopped = || {
+        let advice = format!(
+            "continue it with `kill -CONT {process}`, or end it with `kill -KILL {process}`"
+        );
+        let cause = format!(
+            "the session's process is stopped, so an action may or may not have been done; {advice}"
+        );
+        Reply::silent(cause)
+    };
+    let Ok(written) = timeout(SILENCE, write(&mut socket, message)).await else {
+        return Ok(stopped());
+    };
+    written?;
+    let (mut lines, mut told) = (BufReader::new(socket).lines(), String::new());
+    let reply = loop {
+        let Ok(line) = timeout(SILENCE, lines.next_line()).await else { break stopped() };
+        let line = line.ok().flatten().unwrap_or_default();
+        match serde_json::from_str::<String>(&line) {
+            Ok(progress)
+                if progress != told && sent.elapsed() > LONG_CALL && stderr().is_terminal() =>
+            {
+                eprintln!("{progress}");
+                told = progress;
+            }
+            Ok(_) => {}
+            Err(_) => break serde_json::from_str(&line).unwrap_or_else(|_| Reply::lost(LOST)),
+        }
+    };
     tracing::debug!(target: "ace::session", status = ?reply.status, took = ?sent.elapsed(), "answered");
     Ok(reply)
 }

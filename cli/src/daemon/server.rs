@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::sync::Arc;
+use std::pin::pin;
 
 use ace_client::Error;
 use anyhow::{Context, Result};
@@ -10,11 +10,11 @@ use serde_json::json;
 use tokio::io::AsyncReadExt;
 use tokio::net::{UnixListener, UnixStream};
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::Mutex;
 use tokio::task::JoinSet;
+use tokio::time::timeout;
 
-use super::{Message, Place, read, write};
-use crate::driver::{Driver, Reply, Request, Setup};
+use super::{HEARTBEAT, Message, Place, SILENCE, read, write};
+use crate::driver::{Caller, Driver, Queue, Reply, Request, Setup, Turn};
 use crate::log;
 
 const LONGEST_MESSAGE: u64 = 64 << 20;
@@ -31,13 +31,13 @@ pub async fn serve(session: &str) -> Result<()> {
     };
     write(tokio::io::stdout(), &Reply::new("", ())).await?;
 
-    let driver = Arc::new(Mutex::new(driver));
+    let queue = Queue::new(driver);
     let mut commands = JoinSet::new();
     let mut terminate = signal(SignalKind::terminate())?;
     let closer = loop {
         tokio::select! {
             accepted = listener.accept() => {
-                commands.spawn(answer(accepted?.0, setup.clone(), driver.clone()));
+                commands.spawn(answer(accepted?.0, setup.clone(), queue.join()));
             }
             Some(done) = commands.join_next() => {
                 if let Ok(closer @ Some(_)) = done {
@@ -50,11 +50,13 @@ pub async fn serve(session: &str) -> Result<()> {
     _ = fs::remove_file(&place.socket);
     // Closing does not wait for a command that is stuck.
     commands.shutdown().await;
-    driver.lock().await.close().await;
-    match closer {
-        Some(closer) => write(closer, &Reply::new("closed", json!({"ok": true}))).await,
-        None => Ok(()),
-    }
+    let closing = async { queue.join().driver().await.close().await };
+    let Some(mut closer) = closer else {
+        closing.await;
+        return Ok(());
+    };
+    attend(&mut closer, &Caller::default(), closing).await;
+    write(closer, &Reply::new("closed", json!({"ok": true}))).await
 }
 
 async fn start(place: &Place, setup: &Setup) -> Result<(UnixListener, Driver)> {
@@ -87,15 +89,17 @@ impl Drop for Door {
 }
 
 /// Lets the user run `ace allow`, and nothing else, on a driver that a model works with.
-pub fn accept_grants(session: &str, driver: Arc<Mutex<Driver>>) -> Result<Door> {
+pub fn accept_grants(session: &str, queue: Queue) -> Result<Door> {
     let place = Place::of(session)?;
     let (listener, mut task) = (listen(&place)?, JoinSet::new());
     task.spawn(async move {
         while let Ok((mut socket, _)) = listener.accept().await {
             let reply = match read((&mut socket).take(LONGEST_MESSAGE)).await {
-                Ok(Message::Describe) => describe(&driver).await,
+                Ok(Message::Describe) => describe(queue.join()).await,
                 Ok(Message::Ask(_, request)) if matches!(*request, Request::Allow(_)) => {
-                    driver.lock().await.handle(*request).await
+                    let caller = Caller::default();
+                    attend(&mut socket, &caller, queue.join().handle(*request, caller.clone()))
+                        .await
                 }
                 _ => refuse("this session is an MCP server's, and takes only `ace allow`"),
             };
@@ -105,8 +109,8 @@ pub fn accept_grants(session: &str, driver: Arc<Mutex<Driver>>) -> Result<Door> 
     Ok(Door { place, _task: task })
 }
 
-async fn describe(driver: &Mutex<Driver>) -> Reply {
-    let tab = driver.lock().await.current_tab().await;
+async fn describe(turn: Turn) -> Reply {
+    let tab = turn.driver().await.current_tab().await;
     Reply::new(tab.as_ref().map_or("[no tab]".into(), ToString::to_string), &tab)
 }
 
@@ -115,23 +119,45 @@ fn refuse(why: &str) -> Reply {
 }
 
 /// Gives the socket back if it asks to close the session.
-async fn answer(
-    mut socket: UnixStream,
-    setup: Setup,
-    driver: Arc<Mutex<Driver>>,
-) -> Option<UnixStream> {
-    let reply = match read((&mut socket).take(LONGEST_MESSAGE)).await {
+async fn answer(mut socket: UnixStream, setup: Setup, turn: Turn) -> Option<UnixStream> {
+    let caller = Caller::default();
+    let message = timeout(SILENCE, read((&mut socket).take(LONGEST_MESSAGE))).await.ok()?;
+    let reply = match message {
         Ok(Message::Close) => return Some(socket),
-        Ok(Message::Describe) => describe(&driver).await,
+        Ok(Message::Describe) => describe(turn).await,
         Ok(Message::Ask(Some(named), _)) if named != setup => refuse(
             "this session runs with other browser flags; add a folder with `ace allow`, \
             or else `ace close` it or name another --session",
         ),
-        Ok(Message::Ask(_, request)) => driver.lock().await.handle(*request).await,
+        Ok(Message::Ask(_, request)) => {
+            attend(&mut socket, &caller, turn.handle(*request, caller.clone())).await
+        }
         Err(_) => {
             refuse("the request is malformed or over 64 MB; after an upgrade, `ace close` first")
         }
     };
     _ = write(socket, &reply).await;
     None
+}
+
+/// Tells the command how its work is going, and cancels that if the command hangs up.
+async fn attend<T>(socket: &mut UnixStream, caller: &Caller, work: impl Future<Output = T>) -> T {
+    let (mut from, mut to) = socket.split();
+    let hang_up = async {
+        _ = from.read(&mut [0]).await;
+        caller.cancelled.cancel();
+        std::future::pending().await
+    };
+    let (mut hang_up, mut work) = (pin!(hang_up), pin!(work));
+    loop {
+        tokio::select! {
+            biased;
+            () = &mut hang_up => {}
+            done = &mut work => return done,
+            () = tokio::time::sleep(HEARTBEAT) => {
+                let progress = caller.progress.borrow().clone();
+                _ = timeout(HEARTBEAT, write(&mut to, &progress)).await;
+            }
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::driver::{Driver, Reply, Request, Setup};
+use crate::driver::{Queue, Reply, Request, Setup};
 
 const ADVICE: &str = "named sessions need a Unix system; use `ace mcp`, or `ace read ADDRESS`";
 
@@ -18,7 +18,7 @@ pub async fn list() -> Result<Reply> {
     bail!(ADVICE)
 }
 
-pub fn accept_grants(_: &str, _: std::sync::Arc<tokio::sync::Mutex<Driver>>) -> Result<()> {
+pub fn accept_grants(_: &str, _: Queue) -> Result<()> {
     bail!(ADVICE)
 }
 

@@ -37,6 +37,14 @@ impl Driver {
         Ok(Reply::new("allowed", json!({"ok": true})))
     }
 
+    /// With the first receipt.
+    pub(super) fn advice_on_secrets(&self, receipt: &Receipt) -> Option<String> {
+        let names = self.options.secrets.names().collect::<Vec<_>>().join(", ");
+        let is_first = receipt.ok && !self.has_advised;
+        (is_first && !names.is_empty())
+            .then(|| format!("[a step can write these as its secret: {names}]"))
+    }
+
     /// What the session cannot do yet, the first time; and after that, when it has come to matter.
     pub(super) fn advice_on_folders(&mut self, receipt: &Receipt) -> Option<String> {
         let last = receipt.last();

@@ -2,6 +2,7 @@
 
 mod grant;
 mod popup;
+mod queue;
 mod reply;
 mod setup;
 
@@ -9,14 +10,13 @@ use std::collections::HashMap;
 
 use ace_bridge::Host;
 use ace_client::wire::NodeId;
-use ace_client::{
-    Browser, Error, Field, Find, Options, Page, PageInfo, Read, Receipt, Step, Verb, View,
-};
+use ace_client::{Browser, Error, Field, Find, Options, Page, PageInfo, Read, Step, Verb, View};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 pub use grant::Grant;
+pub use queue::{Caller, Queue, Turn};
 pub use reply::{NotOpen, Reply, Status};
 pub use setup::Setup;
 
@@ -73,6 +73,10 @@ pub struct Driver {
     /// Since a new connection, nothing has been shown; and a new bridge numbers nodes afresh.
     ids_are_void: bool,
     has_advised: bool,
+    /// Of the call that is running.
+    caller: Caller,
+    /// What a cancelled call had done, which its caller never heard.
+    unheard: Option<Reply>,
     /// Under MCP: the session by which the user, and not the model, can allow a folder.
     pub users_session: Option<String>,
 }
@@ -93,6 +97,8 @@ impl Driver {
             opened: Vec::new(),
             ids_are_void: false,
             has_advised: false,
+            caller: Caller::default(),
+            unheard: None,
             users_session: None,
         })
     }
@@ -101,7 +107,11 @@ impl Driver {
         &self.options
     }
 
-    pub async fn handle(&mut self, mut request: Request) -> Reply {
+    pub fn limit_pictures(&mut self, side: u32) {
+        self.options.picture_side = Some(side);
+    }
+
+    pub async fn handle(&mut self, mut request: Request, caller: Caller) -> Reply {
         let steps = match &mut request {
             Request::Act { steps, .. } => steps,
             Request::Look(step) => std::slice::from_mut(&mut **step),
@@ -116,8 +126,32 @@ impl Driver {
                 | Request::Find(_)
                 | Request::Tabs { switch: Some(_), .. }
         );
-        let reply = self.answer_past_popups(request).await;
+        let has_steps = matches!(request, Request::Open { .. } | Request::Act { .. });
+        // These answers are data, or go to the user, and have no room for news.
+        let takes_news = !matches!(
+            request,
+            Request::Tree(_) | Request::Look(_) | Request::Inspect | Request::Allow(_)
+        );
+        caller.progress.send_replace("working".into());
+        let cancelled = caller.cancelled.clone();
+        self.caller = caller;
+        let answer = self.answer_past_popups(request);
+        // Steps end by themselves, with a receipt.
+        let reply = if has_steps {
+            Some(answer.await)
+        } else {
+            cancelled.run_until_cancelled(answer).await
+        };
+        let mut reply = reply.unwrap_or_else(|| anyhow::Error::from(Error::Interrupted).into());
         self.ids_are_void &= !(shows_ids && reply.status == Status::Ok);
+        if (has_steps || takes_news && !cancelled.is_cancelled())
+            && let Some(unheard) = self.unheard.take()
+        {
+            reply.begin_with(unheard);
+        }
+        if has_steps && cancelled.is_cancelled() {
+            self.unheard = Some(reply.clone());
+        }
         reply
     }
 
@@ -125,9 +159,8 @@ impl Driver {
         let shown = |view: View| Reply::new(&view, &view);
         Ok(match request {
             Request::Open { url, new_tab, budget } => {
-                let page = self.page_to_navigate(new_tab).await?;
-                let receipt = page.batch(&[Step::open(url)], budget).await?;
-                self.report(receipt)
+                self.page_to_navigate(new_tab).await?;
+                self.run_steps(&[Step::open(url)], budget).await?
             }
             Request::Act { steps, budget } => {
                 if steps.first().is_some_and(|step| step.action == Verb::Open) {
@@ -138,9 +171,7 @@ impl Driver {
                     let cause = "the connection was lost and is back, but ids may have changed";
                     Err(Error::NotFound(format!("{cause}; read the page again")))?;
                 }
-                let page = self.page().await?;
-                let receipt = page.batch(&steps, budget.or(Some(RECEIPT_BUDGET))).await?;
-                self.report(receipt)
+                self.run_steps(&steps, budget.or(Some(RECEIPT_BUDGET))).await?
             }
             Request::Read { scope, fields, budget, changes, more } => {
                 let is_narrowed = scope.is_some() || !fields.is_empty();
@@ -173,11 +204,23 @@ impl Driver {
         })
     }
 
-    fn report(&mut self, receipt: Receipt) -> Reply {
-        let advice = self.advice_on_folders(&receipt);
+    async fn run_steps(&mut self, steps: &[Step], budget: Option<usize>) -> Result<Reply> {
+        let Caller { cancelled, progress } = self.caller.clone();
+        let on_step = |n: usize| {
+            progress.send_replace(format!(
+                "step {} of {}: {}",
+                n + 1,
+                steps.len(),
+                steps[n].action
+            ));
+        };
+        let page = self.page().await?;
+        let receipt = page.batch_until(steps, budget, cancelled.cancelled(), on_step).await?;
+        let secrets = self.advice_on_secrets(&receipt);
+        let advice = secrets.into_iter().chain(self.advice_on_folders(&receipt));
         let mut reply = Reply::from(receipt);
-        advice.inspect(|advice| reply.add_line(advice));
-        reply
+        advice.for_each(|advice| reply.add_line(&advice));
+        Ok(reply)
     }
 
     /// The current tab, if that can be told without starting anything.

@@ -47,7 +47,7 @@ impl From<&Error> for Status {
 #[error("{0}")]
 pub struct NotOpen(pub String);
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reply {
     pub status: Status,
     pub text: String,
@@ -74,6 +74,18 @@ impl Reply {
         self.text = format!("{}\n{line}", self.text).trim_start_matches('\n').to_owned();
     }
 
+    /// Puts first what a cancelled call had done.
+    pub fn begin_with(&mut self, cancelled: Self) {
+        let Self { text, json, .. } = cancelled;
+        self.text = format!(
+            "[the last call was cancelled, and had got this far:]\n{text}\n[now this call:]\n{}",
+            self.text
+        );
+        if let Some(fields) = self.json.as_object_mut() {
+            fields.insert("cancelled".into(), json);
+        }
+    }
+
     /// Something has gone wrong after what the reply tells of.
     pub fn fail(&mut self, cause: &str) {
         self.add_line(&format!("error: {cause}"));
@@ -87,6 +99,11 @@ impl Reply {
     /// A request was sent, and nothing came back.
     pub fn lost(text: &str) -> Self {
         Self::error(Status::OutcomeUnknown, "outcome_unknown", text.to_owned())
+    }
+
+    /// A request was sent, and nothing has come back in time.
+    pub fn silent(text: String) -> Self {
+        Self::error(Status::Timeout, "timeout", text)
     }
 
     fn error(status: Status, code: &str, text: String) -> Self {

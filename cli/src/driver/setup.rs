@@ -24,6 +24,10 @@ pub struct Setup {
     /// Allow uploads from this folder; may be repeated
     #[arg(long, value_name = "DIR")]
     pub uploads: Vec<PathBuf>,
+    /// Let a step write this environment variable's value, which is never shown; may be repeated
+    #[arg(long = "secret", value_name = "NAME")]
+    #[serde(default)]
+    pub secrets: Vec<String>,
 }
 
 pub(super) fn check_upload_folders(folders: &[PathBuf]) -> Result<(), Error> {
@@ -50,6 +54,16 @@ impl Setup {
         options.policy = self.policy.as_ref().map(Policy::load).transpose()?.unwrap_or_default();
         options.download_folder.clone_from(&self.downloads);
         options.upload_folders.clone_from(&self.uploads);
+        options.is_guest = self.browser.attach.is_some();
+        for name in &self.secrets {
+            // What was given for a name may be the secret itself.
+            let unset = || {
+                Error::Invalid("--secret takes the name of an environment variable that is set and not empty; export it first".into())
+            };
+            let value =
+                std::env::var(name).ok().filter(|value| !value.is_empty()).ok_or_else(unset)?;
+            options.secrets.insert(name, value.trim_end_matches(['\r', '\n']));
+        }
         Ok(options)
     }
 }

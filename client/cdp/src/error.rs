@@ -87,6 +87,12 @@ pub enum Error {
         /// The browser's name for the failure.
         cause: String,
     },
+    /// A download that the step began was not saved.
+    #[error("{0}")]
+    Download(String),
+    /// The caller cancelled the step before it had ended.
+    #[error("the call was cancelled")]
+    Interrupted,
     /// The page cannot answer.
     #[error("{}", advice(*.0))]
     Fault(Fault),
@@ -117,8 +123,27 @@ impl Error {
             Self::Ambiguous(_) => "ambiguous",
             Self::Invalid(_) => "invalid",
             Self::Navigation { .. } => "navigation",
+            Self::Download(_) => "download",
+            Self::Interrupted => "interrupted",
         }
         .to_owned()
+    }
+
+    /// The parts of its message that may quote a page.
+    #[doc(hidden)]
+    pub fn texts_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Timeout { waiting_for: text, .. }
+            | Self::Cdp { message: text, .. }
+            | Self::Refused { reason: text, .. }
+            | Self::Forbidden(text)
+            | Self::NotFound(text)
+            | Self::Ambiguous(text)
+            | Self::Invalid(text)
+            | Self::Download(text) => vec![text],
+            Self::Navigation { url, cause } => vec![url, cause],
+            _ => Vec::new(),
+        }
     }
 
     #[doc(hidden)]

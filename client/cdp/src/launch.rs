@@ -37,6 +37,9 @@ const FLAGS: &[&str] = &[
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
+    // No CDP command can stop a speculation rule's request, so a policy needs them to get no turn.
+    "--enable-features=PrefetchMultipleActiveSetSizeLimitForBase:\
+     prefetch_multiple_active_set_size_limit_for_base_value/0",
 ];
 
 /// The system's key store asks for a password, and a throwaway profile has nothing to protect.

@@ -1,7 +1,7 @@
 //! Telling look-alikes apart by a text that is near one of them.
 
 use crate::text::{bare_name, fold, has_phrase};
-use crate::tree::{Index, names};
+use crate::tree::{Index, names, words_in};
 
 /// Those of `found` that are nearest to the text, which is a [`bare_name`].
 pub(super) fn nearest(index: &Index, mut found: Vec<usize>, near: &str) -> Vec<usize> {
@@ -22,21 +22,21 @@ pub(super) fn nearest(index: &Index, mut found: Vec<usize>, near: &str) -> Vec<u
 /// Whether its row or card is headed by the text, and whether one of its texts is just that.
 fn in_context(index: &Index, at: usize, near: &str) -> Option<(bool, bool)> {
     let context = index.context(at);
-    if !has_phrase(&index.folded_words(context.clone()), near) {
+    if !has_phrase(&words_in(index, context.clone()), near) {
         return None;
     }
     let others = || context.clone().filter(|&other| other != at);
     let heading = others().find(|&other| index.nodes[other].role == "heading");
     let title = heading.or_else(|| others().find(|&other| !index.nodes[other].name().is_empty()));
     let is_just = |other: usize| names(index.nodes[other]).any(|name| bare_name(name) == near);
-    let is_title = |title| index.folded_words(index.subtree(title)) == near || is_just(title);
+    let is_title = |title| words_in(index, index.subtree(title)) == near || is_just(title);
     Some((title.is_some_and(is_title), others().any(is_just)))
 }
 
 /// What comes under a heading with the text, or lies in a container that it names.
 fn sections(index: &Index, near: &str) -> Vec<std::ops::Range<usize>> {
     let is_named = |&at: &usize| match index.nodes[at] {
-        node if node.role == "heading" => has_phrase(&index.folded_words(index.subtree(at)), near),
+        node if node.role == "heading" => has_phrase(&words_in(index, index.subtree(at)), near),
         node => !node.children.is_empty() && has_phrase(&fold(&node.label), near),
     };
     (0..index.nodes.len()).filter(is_named).map(|at| index.section(at)).collect()

@@ -253,6 +253,9 @@ impl fmt::Display for StepResult {
             Delivery::Refused => "refused",
             Delivery::Unknown => "outcome unknown for",
             Delivery::Dispatched if self.succeeded() => "ok",
+            Delivery::Dispatched if matches!(self.error, Some(Error::Interrupted)) => {
+                "interrupted after"
+            }
             Delivery::Dispatched => "failed",
         };
         write!(f, "{status} {}", self.action)?;
@@ -292,7 +295,9 @@ fn summary(steps: &[&StepResult]) -> String {
 impl fmt::Display for Receipt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_told = |step: &&StepResult| {
-            !matches!(step.action, Verb::Find | Verb::Read | Verb::Screenshot) || !step.succeeded()
+            !matches!(step.action, Verb::Find | Verb::Read | Verb::Screenshot)
+                || !step.succeeded()
+                || !step.messages.is_empty()
         };
         let steps: Vec<_> = self.steps.iter().filter(is_told).collect();
         let is_routine = |step: &StepResult| {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::Target;
-use crate::text::{decode, wire_name};
+use crate::text::{decode, wire_name, without_values};
 use crate::wire::{Action, Modifier, NodeId};
 use crate::{Error, Result};
 
@@ -168,6 +168,8 @@ pub struct Step {
     pub marks: Option<bool>,
     /// Takes a picture of the whole page.
     pub full: Option<bool>,
+    /// In place of `text`: the name of one of [`Options::secrets`](crate::Options::secrets).
+    pub secret: Option<String>,
 }
 
 /// Takes a whole number for its digits. Its error does not quote what may be a secret.
@@ -246,7 +248,8 @@ impl Step {
         } else {
             serde_json::Deserializer::from_str(&json).into_iter().collect()
         };
-        let steps: Vec<Self> = steps.map_err(|error| Error::Invalid(error.to_string()))?;
+        let steps: Vec<Self> =
+            steps.map_err(|error| Error::Invalid(without_values(&error.to_string())))?;
         Self::check_batch(&steps)?;
         Ok(steps)
     }
@@ -285,7 +288,13 @@ impl Step {
             _ if self.x.is_some() != self.y.is_some() => "both x and y",
             _ if self.to_x.is_some() != self.to_y.is_some() => "both toX and toY",
             _ if self.near.is_some() && !is_described => "a name or a role beside near",
-            Input | InputSubmit | Type if self.text.is_none() => "text",
+            Input | InputSubmit | Type if self.text.is_some() && self.secret.is_some() => {
+                "either text or a secret; not both"
+            }
+            Input | InputSubmit | Type if self.text.is_none() && self.secret.is_none() => "text",
+            _ if self.secret.is_some() && !matches!(self.action, Input | InputSubmit | Type) => {
+                "no secret; only input, input_submit and type write one"
+            }
             Wait | WaitGone | Eval if is_blank => "text",
             SelectText | Replace if self.text.as_ref().is_none_or(String::is_empty) => "text",
             Replace if self.value.is_none() => "a value: the new words",

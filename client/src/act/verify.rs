@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Postcondition::{self, *};
 use super::same;
+use crate::secrets::MASK;
 use crate::text::{clip, fold, quote};
 use crate::tree::{folded_words, is_drawn_editor, is_field};
 use crate::wire::{Action, ActionParams, Checked, Effect, EffectKind, Node, SelectOption};
@@ -28,6 +29,11 @@ pub(crate) fn postcondition(
     let text = action.text.as_deref().unwrap_or_default();
     match action.action {
         Action::Input | Action::Type if new.filled && !text.is_empty() => Unverifiable,
+        Action::Input | Action::Type | Action::Replace
+            if new.value.contains(MASK) && !text.contains(MASK) =>
+        {
+            Unverifiable
+        }
         Action::Input if !new.filled && same::holds_text(new, text) => Verified,
         Action::Input if new.role == "slider" && same::holds_nearest_step(new, text) => Verified,
         Action::Input if is_cut_from(&new.value, text) || shows_part(new, text) => Unverifiable,

@@ -1,4 +1,4 @@
-//! Running steps in order, and what is shown after them.
+//! Running steps in order.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -6,17 +6,8 @@ use std::time::Instant;
 use super::Page;
 use super::show::Draft;
 use crate::act::edits::Edits;
-use crate::text::escape;
-use crate::view::{fits, fold, fold_frame};
 use crate::wire::{Code, PageContent};
-use crate::{Delivery, Error, Line, Receipt, Result, Step, StepResult, Verb, View};
-
-/// A receipt counts the removed lines past these.
-const REMOVED_LISTED: usize = 2;
-/// An agent whose search or step has missed needs only to see where it is.
-const AFTER_MISS_TOKENS: usize = 600;
-/// It needs still less when the error lists what it can choose from.
-const AFTER_CHOICE_TOKENS: usize = 200;
+use crate::{Delivery, Error, Receipt, Result, Step, StepResult, Verb, View};
 
 /// What a step needs to know of those before it.
 #[derive(Default)]
@@ -30,9 +21,9 @@ pub(super) struct Batch {
     pub start: Option<Arc<PageContent>>,
     pub edits: Edits,
     /// What its `find` and `read` steps gave.
-    matches: Draft,
+    pub matches: Draft,
     /// The latest of those has found nothing, so the page has to tell why.
-    has_missed: bool,
+    pub has_missed: bool,
 }
 
 impl Page {
@@ -46,80 +37,76 @@ impl Page {
 
     /// Performs steps in order, up to the first that fails. Nothing is rolled back.
     pub async fn batch(&mut self, steps: &[Step], budget: Option<usize>) -> Result<Receipt> {
+        self.batch_until(steps, budget, std::future::pending(), |_| {}).await
+    }
+
+    /// The same, until `cancelled` is ready. Then no further step starts, and the receipt says how far
+    /// the batch got. `on_step` is told the place of each step that starts, from zero.
+    pub async fn batch_until(
+        &mut self,
+        steps: &[Step],
+        budget: Option<usize>,
+        cancelled: impl Future<Output = ()>,
+        mut on_step: impl FnMut(usize),
+    ) -> Result<Receipt> {
         Step::check_batch(steps)?;
-        let mut batch = Batch::default();
-        for step in steps {
-            batch.left = steps.len() - batch.done.len() - 1;
-            self.take_step(step, &mut batch).await;
+        let steps = steps.iter().map(|step| self.with_secret(step)).collect::<Result<Vec<_>>>()?;
+        let (mut batch, mut cancelled) = (Batch::default(), std::pin::pin!(cancelled));
+        for (n, step) in steps.iter().enumerate() {
+            batch.left = steps.len() - n - 1;
+            on_step(n);
+            let (started, known, mut result) =
+                (Instant::now(), self.latest.clone(), StepResult::new(step));
+            let error = tokio::select! {
+                biased;
+                () = &mut cancelled => Some(Error::Interrupted),
+                error = self.take_step(step, &mut batch, &mut result) => error,
+            };
+            if matches!(error, Some(Error::Interrupted)) {
+                self.latest = None;
+                self.secrets().after_action();
+                result.finish(step, error);
+                batch.done.push(result);
+                return Ok(Receipt::new(batch.done, batch.left, View::default()));
+            }
+            let error = error.or(self.report_downloads(&mut result).err());
+            result.finish(step, error);
+            self.secrets().filter_result(&mut result);
+            result.log(started.elapsed());
+            batch.done.push(result);
+            self.note_step(step, known, &mut batch);
             if !batch.done.last().is_some_and(StepResult::succeeded) {
                 break;
             }
         }
-        let Batch { done, is_current, matches, has_missed, .. } = batch;
-        let has_succeeded = done.iter().all(StepResult::succeeded);
-        let only_looks = steps.iter().all(|step| {
-            matches!(step.action, Verb::Find | Verb::Read | Verb::Screenshot | Verb::Eval)
-        });
-        let latest_first = steps.iter().rev().map(|step| step.action);
-        let has_acted_since_look = latest_first
-            .take_while(|verb| !matches!(verb, Verb::Find | Verb::Read))
-            .any(|verb| verb.action().is_some() || verb == Verb::Open);
-        let shows_matches = only_looks
-            || has_succeeded && !matches.is_empty() && !has_missed && !has_acted_since_look;
-        let mut draft = Draft::default();
-        if !matches.is_empty() {
-            draft = Draft::of(self.briefing().into_iter().collect(), &Arc::default());
-            draft.append(matches.leading());
-        }
-        let mut budget = budget.or(self.browser.0.options.budget);
-        if !shows_matches {
-            let failure = done.last().and_then(|result| result.error.as_ref());
-            if has_missed || !has_succeeded {
-                let is_choice = failure.is_some_and(lists_choices);
-                let most = if is_choice { AFTER_CHOICE_TOKENS } else { AFTER_MISS_TOKENS };
-                budget = budget.map(|tokens| tokens.min(most));
-            }
-            let (mut lines, page) = self.news_after(&done, is_current).await;
-            // To open a page and do no more is to read it.
-            let is_read = matches!(steps, [only] if only.action == Verb::Open);
-            if !is_read && !fits(&lines, budget) {
-                lines = fold(lines);
-            }
-            if steps.len() > 1 {
-                lines = fold_frame(lines);
-            }
-            draft.append(Draft::of(lines, &page));
-        }
-        let view = if draft.is_empty() { View::default() } else { self.show(draft, budget) };
-        let is_known = !shows_matches && view.more == 0
-            || steps.iter().any(|step| step.action.action().is_some());
-        if let Some(latest) = self.latest.clone().filter(|_| has_succeeded && is_known) {
-            self.shown.known = Some(self.censored(latest));
-        }
-        let skipped = steps.len() - done.len();
-        Ok(Receipt::new(done, skipped, view))
+        Ok(self.receipt(&steps, batch, budget).await)
     }
 
-    async fn take_step(&mut self, step: &Step, batch: &mut Batch) {
-        let (started, known) = (Instant::now(), self.latest.clone());
-        let mut result = StepResult::new(step);
-        let mut outcome = self.run(step, batch, &mut result).await;
+    fn with_secret(&self, step: &Step) -> Result<Step> {
+        let secret = step.secret.as_ref().map(|name| self.browser.0.options.secrets.get(name));
+        Ok(secret.transpose()?.map_or_else(|| step.clone(), |text| step.clone().with_text(text)))
+    }
+
+    async fn take_step(
+        &mut self,
+        step: &Step,
+        batch: &mut Batch,
+        result: &mut StepResult,
+    ) -> Option<Error> {
+        let mut outcome = self.run(step, batch, result).await;
         // The page has drawn the node afresh since it was looked up, and has seen nothing.
         if matches!(outcome, Err(Error::Refused { code: Code::StaleId, .. }))
             && result.delivery == Delivery::Refused
             && !result.effects.is_empty()
         {
-            (result, batch.is_current) = (StepResult::new(step), false);
-            outcome = self.run(step, batch, &mut result).await;
+            (*result, batch.is_current) = (StepResult::new(step), false);
+            outcome = self.run(step, batch, result).await;
         }
-        let error = match outcome {
-            Ok(()) => None,
-            Err(error) => self.excuse_closing(error, &mut result).await,
-        };
-        self.report_downloads(&mut result);
-        result.finish(step, error);
-        result.log(started.elapsed());
-        batch.done.push(result);
+        self.excuse_closing(outcome.err()?, result).await
+    }
+
+    /// `known` was the latest read before the step.
+    fn note_step(&mut self, step: &Step, known: Option<Arc<PageContent>>, batch: &mut Batch) {
         batch.is_current = match (&known, &self.latest) {
             (Some(known), Some(latest)) => !Arc::ptr_eq(known, latest),
             (None, latest) => latest.is_some(),
@@ -140,7 +127,11 @@ impl Page {
 
     async fn run(&mut self, step: &Step, batch: &mut Batch, result: &mut StepResult) -> Result<()> {
         let found = match step.action {
-            Verb::Find => self.search(step, result).await?,
+            Verb::Find => {
+                let has_acted =
+                    batch.done.last().is_some_and(|last| last.action.action().is_some());
+                self.search(step, has_acted, result).await?
+            }
             Verb::Read => self.read_part(step, batch.is_current, batch.left == 0, result).await?,
             Verb::Screenshot => return self.take_picture(step, batch.is_current, result).await,
             Verb::Wait | Verb::WaitGone | Verb::WaitDownload => {
@@ -168,6 +159,7 @@ impl Page {
             }
         }
         self.downloads_before = self.downloads_reported;
+        self.browser.0.downloads.before_step().await?;
         self.take_refusal().await;
         let outcome = match step.action.action() {
             Some(action) => self.operate(step, action, batch, result).await,
@@ -179,49 +171,7 @@ impl Page {
     }
 
     pub(super) async fn take_refusal(&self) -> Option<Error> {
-        let of_popup = self.browser.0.popups.take_refusal().await;
+        let of_popup = self.browser.0.warden.take_refusal().await;
         self.guard.take_refusal().await.or(of_popup)
     }
-
-    async fn news_after(
-        &mut self,
-        done: &[StepResult],
-        is_current: bool,
-    ) -> (Vec<Line>, Arc<PageContent>) {
-        let failure = done.last().and_then(|result| result.error.as_ref());
-        let page = match (failure, self.latest.clone()) {
-            (_, Some(latest)) if is_current && !self.policy().limits_origins() => Ok(latest),
-            (None | Some(Error::Forbidden(_) | Error::NotFound(_) | Error::Ambiguous(_)), _) => {
-                self.fetch().await
-            }
-            (Some(Error::Refused { code, .. }), _)
-                if !matches!(code, Code::Hung | Code::Crashed) =>
-            {
-                self.fetch().await
-            }
-            // Another read would only fail, or stall, as the step did.
-            _ => return Default::default(),
-        };
-        match page.map(|page| self.censored(page)) {
-            Ok(page) => {
-                let dialog =
-                    has_acted_since_arrival(done).then(|| self.dialog_alone(&page)).flatten();
-                (dialog.unwrap_or_else(|| self.news(&page, REMOVED_LISTED)), page)
-            }
-            Err(_) if failure.is_some() || self.closed_to().is_some() => Default::default(),
-            Err(error) => {
-                (vec![Line::new(0, format!("[{}]", escape(&error.to_string())))], Arc::default())
-            }
-        }
-    }
-}
-
-fn lists_choices(error: &Error) -> bool {
-    matches!(error, Error::Ambiguous(_) | Error::Refused { code: Code::InvalidValue, .. })
-}
-
-/// Whether an action has reached the document that the steps ended on.
-fn has_acted_since_arrival(done: &[StepResult]) -> bool {
-    let mut here = done.iter().rev().take_while(|result| !result.has_navigated());
-    here.any(|result| result.action.action().is_some() && result.delivery == Delivery::Dispatched)
 }

@@ -12,6 +12,7 @@ use crate::{Delivery, Error, Result, Step, StepResult, Verb, inspect};
 
 /// Chromium cannot draw a much larger picture.
 const LONGEST_SIDE: f64 = 16_000.0;
+const SMALLEST_SCALE: f64 = 0.25;
 const METHOD: &str = "Page.captureScreenshot";
 
 impl Page {
@@ -31,7 +32,7 @@ impl Page {
         params.include_debug_info = true;
         let page = self.fetch_with(params).await?;
         let [viewport, whole] = self.measure().await?;
-        let picture = BASE64_STANDARD.encode(self.capture(whole, viewport).await?);
+        let picture = BASE64_STANDARD.encode(self.capture(whole, viewport, 1.0).await?);
         Ok(inspect::report(&self.censored(page), &picture, [whole[2], whole[3]]))
     }
 
@@ -76,7 +77,7 @@ impl Page {
             None if step.full == Some(true) => whole,
             None => viewport,
         };
-        let mut png = self.capture(area, viewport).await?;
+        let (mut png, area) = self.capture_within_limit(area, viewport, result).await?;
         if step.marks == Some(true) {
             let page = self.censored(Arc::new(self.detailed().await?));
             let ids;
@@ -108,6 +109,11 @@ impl Page {
     /// The viewport and the whole page, if a picture can be taken.
     async fn measure(&self) -> Result<[Rect; 2]> {
         self.policy().check_picture()?;
+        if self.latest.as_ref().is_some_and(|page| self.secrets().is_exposed_in(page.content.id)) {
+            return Err(Error::Forbidden(
+                "the page shows a secret, and so would a picture; read instead".into(),
+            ));
+        }
         if self.latest.as_ref().is_some_and(|page| page.content.role == "alertdialog") {
             let reason = "a dialog has stopped the page; answer it first";
             return Err(Error::refused(Code::DialogOpen, reason));
@@ -121,12 +127,42 @@ impl Page {
         Ok([[left, top, left + width, top + height], [0.0, 0.0, right, bottom]])
     }
 
-    async fn capture(&self, area: Rect, viewport: Rect) -> Result<Vec<u8>> {
+    /// Gives the part of the area that the picture shows.
+    async fn capture_within_limit(
+        &self,
+        whole: Rect,
+        viewport: Rect,
+        result: &mut StepResult,
+    ) -> Result<(Vec<u8>, Rect)> {
+        let Some(limit) = self.browser.0.options.picture_side.map(f64::from) else {
+            return Ok((self.capture(whole, viewport, 1.0).await?, whole));
+        };
+        let [left, top, ..] = whole;
+        let most = limit / SMALLEST_SCALE;
+        let area = marks::overlap(whole, [left, top, left + most, top + most]).unwrap_or(whole);
+        let mut png = self.capture(area, viewport, 1.0).await?;
+        let size = png::Decoder::new(std::io::Cursor::new(&png))
+            .read_header_info()
+            .map(|info| info.width.max(info.height));
+        let side = f64::from(size.map_err(|cause| Error::malformed(METHOD, cause))?);
+        if side > limit {
+            // The screen's own scale is in the picture too, and marks are drawn for a scale in quarters.
+            let css_side = (area[2] - area[0]).max(area[3] - area[1]);
+            let scale = (limit / css_side / SMALLEST_SCALE).floor() * SMALLEST_SCALE;
+            png = self.capture(area, viewport, scale * css_side / side).await?;
+            result.messages.push(format!("scaled by {scale}; divide a point in it by that"));
+        }
+        if area != whole {
+            result.messages.push(format!("only the first {most} pixels are in it"));
+        }
+        Ok((png, area))
+    }
+
+    async fn capture(&self, area: Rect, viewport: Rect, scale: f64) -> Result<Vec<u8>> {
         let [left, top, right, bottom] = area;
-        let clip =
-            json!({"x": left, "y": top, "width": right - left, "height": bottom - top, "scale": 1});
+        let clip = json!({"x": left, "y": top, "width": right - left, "height": bottom - top, "scale": scale});
         let is_beyond = marks::overlap(area, viewport) != Some(area);
-        let params = if area == viewport {
+        let params = if area == viewport && scale == 1.0 {
             json!({})
         } else {
             json!({"captureBeyondViewport": is_beyond, "clip": clip})

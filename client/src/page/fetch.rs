@@ -80,13 +80,16 @@ impl Page {
             return Err(Error::Fault(fault));
         }
         self.policy().check_address(&page.url)?;
+        if page.content.role != "alertdialog" {
+            self.guard.check_frames(self.policy()).await?;
+        }
         Ok(self.latest.insert(Arc::new(page)).clone())
     }
 
     /// Every read passes through here.
     pub(super) async fn peek(&self, mut params: ReadParams) -> Result<PageContent> {
         let lease = self.browser.0.numbering.lease(&self.target_id);
-        params.min_id = Some(lease.min_id);
+        (params.min_id, params.include_private) = (Some(lease.min_id), true);
         let session = self.session_for(params.wait_for_ready_ms);
         let mut page = match session.execute(&params).await {
             Ok(page) => page,
@@ -94,6 +97,10 @@ impl Page {
         };
         lease.settle(page.content.descendants().map(|node| node.id).max().unwrap_or(0));
         address::strip_page(&mut page, params.include_links);
+        self.secrets().filter_page(&mut page);
+        if !self.policy().withholds() {
+            page.private.clear();
+        }
         Ok(page)
     }
 

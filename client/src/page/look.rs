@@ -10,18 +10,33 @@ use crate::act::stale;
 use crate::text::quote;
 use crate::tree::Index;
 use crate::view::{Snapshot, content, outline};
-use crate::wire::{Node, ReadParams};
+use crate::wire::{Node, PageContent, ReadParams};
 use crate::{Delivery, Error, Find, Line, Result, Step, StepResult};
 
 const SCRIPT_PATIENCE: Duration = Duration::from_secs(10);
+/// A message that the step before has brought up may still be fading in.
+const FADE_PATIENCE: Duration = Duration::from_millis(500);
 
 impl Page {
-    pub(super) async fn search(&mut self, step: &Step, result: &mut StepResult) -> Result<Draft> {
+    pub(super) async fn search(
+        &mut self,
+        step: &Step,
+        has_acted: bool,
+        result: &mut StepResult,
+    ) -> Result<Draft> {
         let deadline = Instant::now() + step.patience(Duration::ZERO);
         let page = self.fetch_until(ReadParams::default(), deadline).await?;
-        let page = self.censored(page);
         result.delivery = Delivery::Dispatched;
         let find = Find { text: step.text.clone(), role: step.role.clone(), ..Find::default() };
+        let has_match =
+            |page: &PageContent| find.lines(&page.content).iter().any(|line| line.id != 0);
+        let mut page = self.censored(page);
+        if has_acted
+            && !has_match(&page)
+            && let Some(later) = self.poll(FADE_PATIENCE, has_match).await?
+        {
+            page = self.censored(later);
+        }
         Ok(Draft::of(find.lines(&page.content), &page))
     }
 
@@ -66,6 +81,7 @@ impl Page {
 
     pub(super) async fn evaluate(&mut self, step: &Step, result: &mut StepResult) -> Result<()> {
         self.policy().check_script()?;
+        self.browser.0.options.secrets.forbid("a script")?;
         // The read finds a fault at once, where the script would stall.
         self.fetch().await?;
         let patience = step.patience(SCRIPT_PATIENCE);

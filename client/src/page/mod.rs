@@ -12,13 +12,14 @@ mod operate;
 mod pdf;
 mod perform;
 mod popup;
+mod report;
 mod select;
 mod selector;
 mod show;
 mod wait;
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard};
 
 use serde_json::json;
 
@@ -30,6 +31,7 @@ use crate::act::stale;
 use crate::cdp::Session;
 use crate::ids::{Heirs, Shown};
 use crate::policy::Guard;
+use crate::secrets::Known;
 use crate::view::{Restless, Snapshot, keep_only, outline};
 use crate::wire::{Node, NodeId, PageContent, ReadParams};
 use crate::{Browser, Error, Field, Find, Line, Policy, Read, Result, View};
@@ -65,6 +67,8 @@ pub struct Page {
     pdf: Option<Pdf>,
     /// What the latest view had no room for.
     rest: Draft,
+    /// Whether the host has been seen to know of bans.
+    enforces_bans: bool,
     /// Whether the policy's words have been shown.
     is_briefed: bool,
     /// How many ended downloads had been reported: before the latest action, and by now.
@@ -98,6 +102,7 @@ impl Page {
             restless: Restless::default(),
             pdf: None,
             rest: Draft::default(),
+            enforces_bans: false,
             is_briefed: false,
             downloads_before: downloads,
             downloads_reported: downloads,
@@ -224,6 +229,10 @@ impl Page {
 
     fn policy(&self) -> &Policy {
         &self.browser.0.options.policy
+    }
+
+    fn secrets(&self) -> MutexGuard<'_, Known> {
+        self.browser.0.secrets.lock()
     }
 
     fn censored(&self, mut page: Arc<PageContent>) -> Arc<PageContent> {

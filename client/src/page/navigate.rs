@@ -7,6 +7,7 @@ use url::Url;
 
 use super::Page;
 use super::fetch::LOAD_PATIENCE;
+use super::wait::IS_DOWNLOAD;
 use crate::text::{clip, escape, quote};
 use crate::wire::{PageContent, ReadParams};
 use crate::{Delivery, Error, Result, Step, StepResult, Verb, address};
@@ -73,10 +74,11 @@ impl Page {
     async fn open(&mut self, step: &Step, result: &mut StepResult) -> Result<()> {
         let url = checked_address(step.url.as_deref().unwrap_or_default())?;
         self.policy().check_address(url.as_str())?;
+        self.secrets().learn_credential(url.password().unwrap_or_default());
         let answer =
             self.start("Page.navigate", json!({"url": url.as_str()}), step, result).await?;
         if answer["isDownload"] == true {
-            result.messages.push("it is a download".into());
+            result.messages.push(IS_DOWNLOAD.into());
             self.follow_next_download(step).await;
             return self.read_downloaded_pdf(&url, result).await;
         }
@@ -130,7 +132,7 @@ impl Page {
     ) -> Result<Value> {
         // Once a navigation is pending, nothing reaches a script that stands in its way.
         self.stop_hung_script(step.patience(SCRIPT_GRACE)).await?;
-        self.latest = None;
+        (self.latest, result.delivery) = (None, Delivery::Unknown);
         let answer = self.session_for(step.timeout_ms).send(method, params).await;
         result.delivery = match answer {
             Ok(_) => Delivery::Dispatched,

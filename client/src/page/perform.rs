@@ -9,11 +9,11 @@ use serde_json::json;
 use super::Page;
 use super::pdf::is_pdf_name;
 use crate::act::verify;
+use crate::cdp::Command;
 use crate::text::{clip, escape};
 use crate::tree::focused;
 use crate::wire::{
-    ActionChanges, ActionParams, ChangesParams, Code, Effect, EffectKind, Node, PageContent,
-    ReadParams,
+    ActionChanges, ActionParams, ChangesParams, Code, EffectKind, Node, PageContent, ReadParams,
 };
 use crate::{Delivery, Error, Result, Step, StepResult, address};
 
@@ -32,6 +32,45 @@ impl Page {
         result: &mut StepResult,
     ) -> Result<Arc<PageContent>> {
         self.policy().check_action(&before.content, action)?;
+        let mut action = action.clone();
+        action.bans = self.policy().bans_for_host();
+        if !action.bans.is_empty() {
+            self.check_host_enforces_bans().await?;
+        }
+        if !action.modifiers.is_empty() || action.key.as_ref().is_some_and(|key| key.contains('+'))
+        {
+            self.browser.0.warden.expect_tab();
+        }
+        self.secrets().before_action(&action, step.secret.is_some(), &before.content)?;
+        let after = self.carry_out(&action, step, before, result).await;
+        self.secrets().after_action();
+        after
+    }
+
+    /// A host from before `bans` would ignore them, and so takes nonsense in their place.
+    async fn check_host_enforces_bans(&mut self) -> Result<()> {
+        let probe = json!({"id": 0, "action": "click", "bans": 0});
+        if !self.enforces_bans {
+            match self.session.send(ActionParams::METHOD, probe).await {
+                Err(Error::Cdp { code: INVALID_PARAMS, .. }) => self.enforces_bans = true,
+                Err(error) => return Err(error),
+                Ok(_) => {
+                    return Err(Error::Forbidden(
+                        "this host is too old to enforce a ban; upgrade it".into(),
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn carry_out(
+        &mut self,
+        action: &ActionParams,
+        step: &Step,
+        before: &Arc<PageContent>,
+        result: &mut StepResult,
+    ) -> Result<Arc<PageContent>> {
         let deadline = Instant::now() + step.patience(Duration::ZERO);
         if let Err(error) = self.dispatch(action, step, before, result).await {
             // The page that a slow handler leaves behind tells what the host could not.
@@ -56,7 +95,7 @@ impl Page {
         };
         let pages: Vec<_> =
             [Some(&**before), after.as_deref().ok()].into_iter().flatten().collect();
-        result.record(self.fit_to_show(changes, action, &pages));
+        result.record(self.fit_to_show(changes, &pages));
 
         let after = after?;
         let shown = self.censored(after.clone());
@@ -84,8 +123,7 @@ impl Page {
         if has_left {
             self.read_shown_pdf().await?;
         }
-        self.follow_downloads(result.effects.iter().filter_map(download_guid).collect(), step)
-            .await;
+        self.follow_downloads(&result.effects, step).await;
         Ok(after)
     }
 
@@ -99,12 +137,14 @@ impl Page {
         if self.session.is_closed() {
             return Err(Error::Disconnected);
         }
+        // So it stays if the call is cancelled before the answer.
+        let earlier = std::mem::replace(&mut result.delivery, Delivery::Unknown);
         let answer = self.session_for(step.timeout_ms).execute(action).await;
         match &answer {
             Ok(answer) if answer.ok => result.delivery = Delivery::Dispatched,
-            Ok(answer) if answer.code != Some(Code::OutcomeUnknown) => {}
-            Err(Error::Cdp { code: INVALID_PARAMS, .. }) => {}
-            _ => result.delivery = Delivery::Unknown,
+            Ok(answer) if answer.code != Some(Code::OutcomeUnknown) => result.delivery = earlier,
+            Err(Error::Cdp { code: INVALID_PARAMS, .. }) => result.delivery = earlier,
+            _ => {}
         }
         let answer = answer?;
         if answer.ok {
@@ -112,25 +152,25 @@ impl Page {
             return Ok(());
         }
         let changes = self.session.execute(&ChangesParams::default()).await.unwrap_or_default();
-        result.record(self.fit_to_show(changes, action, &[before]));
-        Err(Error::refused(answer.code.unwrap_or(Code::Other), escape(&answer.reason)))
+        // Keys may have gone astray, and only the page tells which fields hold a secret now.
+        let has_effects = changes
+            .effects
+            .iter()
+            .any(|effect| matches!(effect.kind, EffectKind::ValueChanged { .. }));
+        let now = if has_effects { self.peek(ReadParams::default()).await.ok() } else { None };
+        result.record(self.fit_to_show(changes, &Vec::from_iter([before].into_iter().chain(&now))));
+        let mut reason = answer.reason;
+        self.policy().censor_reason(&mut reason, before);
+        match answer.code.unwrap_or(Code::Other) {
+            Code::Forbidden => Err(self.policy().banned()),
+            code => Err(Error::refused(code, escape(&reason))),
+        }
     }
 
     /// Without credentials, secrets, or what the policy hides. `pages` are uncensored.
-    fn fit_to_show(
-        &self,
-        mut changes: ActionChanges,
-        action: &ActionParams,
-        pages: &[&PageContent],
-    ) -> ActionChanges {
+    fn fit_to_show(&self, mut changes: ActionChanges, pages: &[&PageContent]) -> ActionChanges {
         address::strip_changes(&mut changes);
-        let is_secret = |field: &Node| field.filled || field.input_type == "password";
-        if let Some(text) = action.text.as_deref().filter(|text| !text.is_empty())
-            && pages.iter().filter_map(|page| page.content.find(action.id)).any(is_secret)
-        {
-            let addresses = changes.requests.iter_mut().map(|request| &mut request.url);
-            addresses.chain(&mut changes.exceptions).for_each(|own| *own = own.replace(text, "…"));
-        }
+        self.secrets().filter_changes(&mut changes, pages);
         self.policy().censor_changes(&mut changes, pages);
         changes
     }
@@ -150,12 +190,5 @@ impl Page {
         let flat = described["node"]["attributes"].as_array().map_or(&[][..], Vec::as_slice);
         let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
         Ok(flat.chunks_exact(2).map(|pair| (text(&pair[0]), text(&pair[1]))).collect())
-    }
-}
-
-fn download_guid(effect: &Effect) -> Option<&str> {
-    match &effect.kind {
-        EffectKind::Download { download, .. } => Some(&download.guid),
-        _ => None,
     }
 }

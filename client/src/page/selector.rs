@@ -76,6 +76,10 @@ impl Page {
     /// It runs in a world of its own, where the page cannot have changed what it calls.
     pub(super) async fn query(&self, selector: &str, reveals: bool) -> Result<Element> {
         self.policy().check_search("a selector")?;
+        // Whether it matches would tell an attribute letter by letter.
+        if ["^=", "*=", "$=", "|=", "~="].iter().any(|operator| selector.contains(operator)) {
+            self.browser.0.options.secrets.forbid("a selector on a part of an attribute")?;
+        }
         let world = json!({"frameId": self.target_id, "worldName": "ace-selector"});
         let world = self.session.send("Page.createIsolatedWorld", world).await?;
         let params = json!({

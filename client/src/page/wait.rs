@@ -7,9 +7,10 @@ use super::Page;
 use crate::downloads::Ledger;
 use crate::text::{fold, quote};
 use crate::tree::folded_words;
-use crate::wire::{PageContent, ReadParams};
+use crate::wire::{Download, Effect, EffectKind, PageContent, ReadParams};
 use crate::{Error, Result, Step, StepResult, Verb};
 
+pub(super) const IS_DOWNLOAD: &str = "it is a download";
 const TEXT_PATIENCE: Duration = Duration::from_secs(10);
 const DOWNLOAD_PATIENCE: Duration = Duration::from_secs(60);
 /// A small download ends within this, and then needs no step of its own.
@@ -25,7 +26,7 @@ impl Page {
             let is_over = |ledger: &Ledger| ledger.running.is_empty() && ledger.ended.len() > known;
             downloads.wait(step.patience(DOWNLOAD_PATIENCE), is_over).await?;
             self.downloads_reported = known;
-            self.report_downloads(result);
+            self.report_downloads(result)?;
             return result.messages.pop().map_or(Ok(()), |cause| Err(Error::NotFound(cause)));
         }
         let text = step.text.as_deref().unwrap_or_default();
@@ -70,9 +71,14 @@ impl Page {
         }
     }
 
-    pub(super) async fn follow_downloads(&self, guids: Vec<&str>, step: &Step) {
+    pub(super) async fn follow_downloads(&self, effects: &[Effect], step: &Step) {
+        let mut guids = Vec::new();
+        for download in effects.iter().filter_map(download_of) {
+            self.browser.0.downloads.claim(&download.guid, &download.suggested_filename).await;
+            guids.push(&download.guid);
+        }
         let have_ended = |ledger: &Ledger| {
-            guids.iter().all(|guid| ledger.ended.iter().any(|(ended, _)| ended == guid))
+            guids.iter().all(|guid| ledger.ended.iter().any(|(ended, _)| ended == *guid))
         };
         _ = self.browser.0.downloads.wait(step.patience(DOWNLOAD_GRACE), have_ended).await;
     }
@@ -82,14 +88,31 @@ impl Page {
         _ = self.browser.0.downloads.wait(step.patience(DOWNLOAD_GRACE), has_ended).await;
     }
 
-    pub(super) fn report_downloads(&mut self, result: &mut StepResult) {
-        let ledger = self.browser.0.downloads.ledger();
-        for (_, saved) in &ledger.ended[self.downloads_reported..] {
+    /// Fails if one that the step itself began was allowed, and was not saved.
+    pub(super) fn report_downloads(&mut self, result: &mut StepResult) -> Result<()> {
+        let (ledger, mut outcome) = (self.browser.0.downloads.ledger(), Ok(()));
+        for (guid, saved) in &ledger.ended[self.downloads_reported..] {
+            let is_own = result.action == Verb::Open
+                && result.messages.iter().any(|own| own == IS_DOWNLOAD)
+                || result.effects.iter().filter_map(download_of).any(|own| own.guid == *guid);
             match saved {
                 Ok(path) => result.downloads.push(path.clone()),
+                Err(cause)
+                    if is_own && outcome.is_ok() && self.browser.0.downloads.has_folder() =>
+                {
+                    outcome = Err(Error::Download(cause.clone()));
+                }
                 Err(cause) => result.messages.push(cause.clone()),
             }
         }
         self.downloads_reported = ledger.ended.len();
+        outcome
+    }
+}
+
+fn download_of(effect: &Effect) -> Option<&Download> {
+    match &effect.kind {
+        EffectKind::Download { download, .. } => Some(download),
+        _ => None,
     }
 }

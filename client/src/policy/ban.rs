@@ -1,41 +1,33 @@
-//! Banned controls: hidden from reads, and out of reach of the pointer and the keyboard.
+//! Banned controls: hidden from reads, and refused as targets. The host stops any event that comes to
+//! one. Here keys are refused too that a page's script may answer with no such event.
 
 use std::collections::HashSet;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Policy;
 use crate::Result;
-use crate::text::{bare_name, fold, has_phrase};
-use crate::tree::{Index, for_each_mut, is_control, names};
-use crate::wire::{Action, ActionParams, EffectKind, Node, SelectOption};
+use crate::text::fold;
+use crate::tree::{Index, for_each_mut, is_control};
+use crate::wire::{Action, ActionParams, Ban, Bans, EffectKind, Node, SelectOption};
 
 /// Arrow keys and letters move between these, and may choose them on the way.
 const ROVING_ROLES: &[&str] =
     &["radio", "option", "tab", "treeitem", "menuitem", "menuitemcheckbox", "menuitemradio"];
 
-/// Both phrases are folded.
-#[derive(Clone, Debug)]
-pub(super) struct Ban {
-    pub name: String,
-    pub near: Option<String>,
+pub(super) fn prepare(bans: &[Ban]) -> Bans {
+    Bans::new(bans, |text| if text.is_ascii() { text } else { fold(&text) })
 }
 
 impl Policy {
-    fn bans_name(&self, name: &str, index: &Index, at: usize) -> bool {
-        let name = fold(name);
-        self.bans.iter().filter(|ban| has_phrase(&name, &ban.name)).any(|ban| {
-            let is_near = |near| has_phrase(&index.folded_words(index.context(at)), near);
-            ban.near.as_deref().is_none_or(is_near)
-        })
-    }
-
-    /// Plain text counts when it is nothing but the name: a listener above may make it a control.
-    fn bans_node(&self, index: &Index, at: usize) -> bool {
-        let node = index.nodes[at];
-        let is_only = |name: &str| self.bans.iter().any(|ban| ban.name == bare_name(name));
-        let may_be_control = matches!(&*node.role, "" | "img") && node.children.is_empty();
-        names(node)
-            .filter(|name| is_control(node) || may_be_control && is_only(name))
-            .any(|name| self.bans_name(name, index, at))
+    /// For the host, which cannot tell that an accent may be written in two ways.
+    pub(crate) fn bans_for_host(&self) -> Vec<Ban> {
+        let apart = |words: &str| words.nfd().collect::<String>();
+        let both =
+            |ban: &Ban| [ban.clone(), Ban::new(apart(&ban.name), ban.near.as_deref().map(apart))];
+        let mut bans: Vec<_> = self.bans.iter().flat_map(both).collect();
+        bans.dedup();
+        bans
     }
 
     fn banned_options<'a>(
@@ -43,7 +35,10 @@ impl Policy {
         index: &Index<'a>,
         at: usize,
     ) -> impl Iterator<Item = &'a SelectOption> {
-        index.nodes[at].options.iter().filter(move |option| self.bans_name(&option.text, index, at))
+        index.nodes[at]
+            .options
+            .iter()
+            .filter(move |option| self.judge.cover_name(&option.text, index, at))
     }
 
     pub(super) fn hide_banned(&self, root: &mut Node) {
@@ -53,7 +48,7 @@ impl Policy {
         let index = Index::new(root);
         let (mut nodes, mut options) = (HashSet::new(), HashSet::new());
         for (at, node) in index.nodes.iter().enumerate() {
-            if self.bans_node(&index, at) {
+            if self.judge.cover(&index, at) {
                 nodes.insert(node.id);
             }
             options.extend(
@@ -67,7 +62,7 @@ impl Policy {
     }
 
     pub(super) fn names_banned(&self, text: &str) -> bool {
-        self.bans.iter().any(|ban| has_phrase(&fold(text), &ban.name))
+        self.judge.are_named_in(text)
     }
 
     /// An excerpt has no context, so it goes if it is a banned name at all.
@@ -99,21 +94,12 @@ impl Policy {
         for at in
             [Some(target), focused, action.to_id.map(position).transpose()?].into_iter().flatten()
         {
-            if index.lineage(at).any(|above| self.bans_node(&index, above)) {
+            if index.lineage(at).any(|above| self.judge.cover(&index, above)) {
                 return Err(self.forbids("bans this control; do the task without it"));
             }
             if has_keys {
                 self.check_keys(&index, at, action)?;
             }
-        }
-        // A point reaches whatever is there, and the free end of a drag may be anywhere.
-        let goal = action.to_x.map(|_| action.to_id.map_or(Ok(0), position)).transpose()?;
-        let mut reached =
-            action.x.map(|_| target).into_iter().chain(goal).flat_map(|at| index.subtree(at));
-        if reached.any(|at| {
-            self.bans_node(&index, at) || self.banned_options(&index, at).next().is_some()
-        }) {
-            return Err(self.forbids("bans a control that a point may reach; name what you mean"));
         }
         let chosen: Vec<_> = action.value.iter().chain(action.values.iter().flatten()).collect();
         if self.banned_options(&index, target).any(|option| chosen.contains(&&option.value)) {
@@ -133,7 +119,7 @@ impl Policy {
         let key = if action.action == Action::Keydown { &key } else { "" };
         let text = action.text.as_deref().unwrap_or_default();
         let banned: Vec<_> =
-            (0..index.nodes.len()).filter(|&at| self.bans_node(index, at)).collect();
+            (0..index.nodes.len()).filter(|&at| self.judge.cover(index, at)).collect();
 
         let enters = action.action == Action::InputSubmit
             || [key, text].iter().any(|keys| keys.contains(['\r', '\n']))
@@ -156,8 +142,7 @@ impl Policy {
             ));
         }
 
-        let has_shortcut =
-            key.contains('+') && !key.starts_with("shift+") && !is_editing_chord(key);
+        let has_shortcut = is_shortcut(key);
         let tabs_away = action.action == Action::Type && text.contains('\t');
         let roves = ROVING_ROLES.contains(&&*node.role)
             || matches!(
@@ -179,7 +164,17 @@ impl Policy {
     }
 }
 
-fn is_editing_chord(key: &str) -> bool {
-    let plain = key.strip_prefix("control+").or_else(|| key.strip_prefix("meta+"));
-    matches!(plain, Some("a" | "c" | "v" | "x" | "y" | "z" | "home" | "end" | "backspace"))
+/// Whether a key is held that makes a shortcut of the chord, other than one that edits.
+fn is_shortcut(chord: &str) -> bool {
+    const EDITING: &[&str] = &["a", "c", "v", "x", "y", "z", "home", "end", "backspace"];
+    let (held, key) = chord
+        .strip_suffix("++")
+        .map(|held| (held, "+"))
+        .or(chord.rsplit_once('+'))
+        .unwrap_or_default();
+    match held {
+        "" | "shift" => false,
+        "control" | "ctrl" | "meta" | "cmd" | "command" => !EDITING.contains(&key),
+        _ => true,
+    }
 }

@@ -1,6 +1,7 @@
 //! What an agent may see and do.
 
 mod ban;
+mod guard;
 mod origins;
 #[cfg(test)]
 mod tests;
@@ -12,12 +13,11 @@ use serde::Deserialize;
 use toml::Spanned;
 use url::Url;
 
-use ban::Ban;
-pub(crate) use origins::{Guard, Guarded};
+pub(crate) use guard::{Guard, Warden};
 
 use crate::text::{bare_name, decode, mistake, quote};
-use crate::wire::{ActionChanges, PageContent};
-use crate::{Error, Result};
+use crate::wire::{ActionChanges, Ban, Bans, PageContent};
+use crate::{Error, PageInfo, Result};
 
 /// Rules that bind every call of a [`Browser`](crate::Browser) and its pages, but no command that
 /// is sent on a [`Session`](crate::cdp::Session). The default allows everything.
@@ -40,6 +40,7 @@ pub struct Policy {
     name: String,
     behavior: String,
     bans: Vec<Ban>,
+    judge: Bans,
     allowed_origins: Option<Vec<String>>,
     withhold_values: bool,
     /// Someone wrote it, and it is not the default.
@@ -86,9 +87,8 @@ impl Policy {
             phrase if phrase.is_empty() => Err(mistake(&text, words.span().start, "it is empty")),
             phrase => Ok(phrase),
         };
-        let ban = |BanEntry { name, near }| {
-            Ok(Ban { name: phrase(name)?, near: near.map(phrase).transpose()? })
-        };
+        let ban =
+            |BanEntry { name, near }| Ok(Ban::new(phrase(name)?, near.map(phrase).transpose()?));
         let origin = |written: Spanned<String>| {
             origins::parse(written.get_ref().trim()).ok_or_else(|| {
                 let expected = "an origin such as \"https://shop.example\", with no path";
@@ -97,10 +97,12 @@ impl Policy {
             })
         };
         let origins = file.allowed_origins.map(|list| list.into_iter().map(origin).collect());
+        let bans: Vec<_> = file.ban.into_iter().map(ban).collect::<Result<_>>()?;
         Ok(Self {
             name: file.name,
             behavior: file.behavior.trim().to_owned(),
-            bans: file.ban.into_iter().map(ban).collect::<Result<_>>()?,
+            judge: ban::prepare(&bans),
+            bans,
             allowed_origins: origins.transpose()?,
             withhold_values: file.withhold_values,
             is_given: true,
@@ -124,6 +126,17 @@ impl Policy {
 
     pub(crate) fn limits_origins(&self) -> bool {
         self.allowed_origins.is_some()
+    }
+
+    pub(crate) fn withholds(&self) -> bool {
+        self.withhold_values
+    }
+
+    /// What a host's refusal of a banned control means.
+    pub(crate) fn banned(&self) -> Error {
+        self.forbids(
+            "bans a control in this action's way, and it got nothing; do the task without it",
+        )
     }
 
     fn forbids(&self, what: impl std::fmt::Display) -> Error {
@@ -177,15 +190,40 @@ impl Policy {
     pub(crate) fn censor(&self, page: &mut PageContent) {
         self.hide_banned(&mut page.content);
         if self.withhold_values {
-            withhold::in_tree(&mut page.content);
+            withhold::in_page(page);
             self.censor_address(&mut page.url);
         }
     }
 
+    /// Of a tab that may not be read, only its origin is told.
+    pub(crate) fn censor_tab(&self, tab: &mut PageInfo) {
+        if !tab.url.is_empty() && self.check_address(&tab.url).is_err() {
+            tab.title = "not allowed by the policy".into();
+            tab.url = Url::parse(&tab.url).map(|url| origins::of(&url)).unwrap_or_default();
+        }
+        self.censor_address(&mut tab.title);
+        self.censor_address(&mut tab.url);
+    }
+
     /// A form that is sent by GET puts its values in the address.
-    pub(crate) fn censor_address(&self, url: &mut String) {
+    fn censor_address(&self, url: &mut String) {
         if self.withhold_values {
             withhold::in_address(url);
+        }
+    }
+
+    /// A host's refusal may name what is in the way.
+    pub(crate) fn censor_reason(&self, reason: &mut String, page: &PageContent) {
+        let (start, end) = (reason.find('"'), reason.rfind('"'));
+        let Some(name) =
+            start.zip(end).map(|(start, end)| start + 1..end).filter(|own| !own.is_empty())
+        else {
+            return;
+        };
+        if self.names_banned(&reason[name.clone()])
+            || self.withhold_values && withhold::may_be_value(&reason[name.clone()], page)
+        {
+            reason.replace_range(name, "…");
         }
     }
 

@@ -88,6 +88,7 @@ fn no_key_reaches_a_banned_control() {
         json!({"action": "type", "id": 3, "text": "1\n"}),
         json!({"action": "type", "id": 7, "text": "\t "}),
         json!({"action": "keydown", "id": 7, "key": "Alt+p"}),
+        json!({"action": "keydown", "id": 7, "key": "Shift+Control+a"}),
         json!({"action": "keydown", "id": 9, "key": "ArrowDown"}),
         json!({"action": "select", "id": 9, "values": ["p"]}),
     ] {

@@ -1,28 +1,60 @@
 //! Taking the values of fields out of whatever carries them.
 
-use crate::tree::{for_each_mut, is_control, is_drawn_editor};
+use std::collections::HashMap;
+
+use crate::text::has_phrase;
+use crate::tree::{for_each_mut, is_control};
 use crate::wire::{EffectKind, Node, PageContent, SentRequest};
 
-pub(super) fn in_tree(root: &mut Node) {
-    for_each_mut(root, &mut |node| {
-        if !is_control(node) {
-            return;
+pub(super) fn in_page(page: &mut PageContent) {
+    let mut embedded = HashMap::<_, Vec<_>>::new();
+    for private in std::mem::take(&mut page.private) {
+        embedded.entry(private.id).or_default().push(private.embedded);
+    }
+    for_each_mut(&mut page.content, &mut |node| {
+        in_address(&mut node.href);
+        for value in embedded.get(&node.id).into_iter().flatten() {
+            for name in [&mut node.label, &mut node.text] {
+                // A name may have been cut in the middle of the value.
+                let is_cut = |&at: &usize| {
+                    name.strip_suffix('…')
+                        .is_some_and(|kept| at < kept.len() && value.starts_with(&kept[at..]))
+                };
+                if let Some(at) = name.char_indices().map(|(at, _)| at).find(is_cut) {
+                    name.replace_range(at.., "…");
+                }
+                *name = name.replace(value, "…");
+            }
         }
-        if is_drawn_editor(node) {
-            node.text.clear();
-        }
-        node.filled |= !std::mem::take(&mut node.value).is_empty();
-        node.options.iter_mut().for_each(|option| option.selected = false);
-        // A validation message may quote the value.
-        if node.filled && !node.invalid.is_empty() {
-            node.invalid = "invalid".into();
+        if is_control(node) {
+            in_control(node);
         }
     });
 }
 
+fn in_control(node: &mut Node) {
+    if shows_value_as_text(node) {
+        let is_words = |own: &Node| !own.descendants().any(is_control);
+        node.filled |=
+            !std::mem::take(&mut node.text).is_empty() || node.children.iter().any(is_words);
+        node.children.retain(|child| !is_words(child));
+    }
+    node.filled |= !std::mem::take(&mut node.value).is_empty();
+    node.options.iter_mut().for_each(|option| option.selected = false);
+    // A validation message may quote the value.
+    if node.filled && !node.invalid.is_empty() {
+        node.invalid = "invalid".into();
+    }
+}
+
+fn shows_value_as_text(node: &Node) -> bool {
+    matches!(&*node.role, "textbox" | "searchbox" | "combobox" | "spinbutton")
+}
+
 pub(super) fn in_address(url: &mut String) {
-    if let Some(query) = url.find('?') {
-        url.replace_range(query.., "?…");
+    let fragment = url.find('#').filter(|&at| url[at..].contains('='));
+    if let Some(at) = url.find('?').into_iter().chain(fragment).min() {
+        url.replace_range(at + 1.., "…");
     }
 }
 
@@ -58,13 +90,22 @@ pub(super) fn in_effect(effect: &mut EffectKind, pages: &[&PageContent]) {
         EffectKind::NewTarget { url, .. } => in_address(url),
         EffectKind::Download { download, .. } => in_address(&mut download.url),
         EffectKind::SamePageMutation { added, removed, .. } => {
-            let nodes = pages.iter().flat_map(|page| page.content.descendants());
-            for field in nodes.filter(|node| !node.value.is_empty() && !node.invalid.is_empty()) {
-                let is_other = |text: &String| !field.invalid.contains(text.trim_end_matches('…'));
-                added.retain(is_other);
-                removed.retain(is_other);
-            }
+            let is_other = |text: &String| !pages.iter().any(|page| may_be_value(text, page));
+            added.retain(is_other);
+            removed.retain(is_other);
         }
         _ => {}
     }
+}
+
+/// Whether an excerpt holds a field's value or its validation message, or is a part of one.
+pub(super) fn may_be_value(excerpt: &str, page: &PageContent) -> bool {
+    let nodes = || page.content.descendants();
+    let complaints = nodes().filter(|node| !node.value.is_empty()).map(|node| &node.invalid);
+    let drawn = nodes().filter(|node| shows_value_as_text(node)).flat_map(Node::descendants);
+    let embedded = page.private.iter().map(|own| &own.embedded);
+    let mut withheld = complaints.chain(drawn.map(|node| &node.text)).chain(embedded);
+    withheld.any(|own| {
+        !own.is_empty() && (own.contains(excerpt.trim_end_matches('…')) || has_phrase(excerpt, own))
+    })
 }

@@ -38,7 +38,8 @@ pub(crate) fn fold_frame(lines: Vec<Line>) -> Vec<Line> {
             folded.extend_from_slice(run);
             continue;
         }
-        let names: Vec<_> = run.iter().flat_map(tags).filter_map(name).collect();
+        let mut names: Vec<_> = run.iter().flat_map(tags).filter_map(name).collect();
+        names.dedup();
         let text = format!("[menu: {}]", clip(&names.join(", "), 2 * NAMES_CHARS));
         folded.push(Line::new(0, text).ranked(Rank::Frame));
         folded.extend(run.iter().map(|line| line.clone().ranked(Rank::Surplus)));
@@ -62,7 +63,10 @@ fn shape(line: &Line) -> Option<(Rank, Vec<&str>, bool)> {
     let is_sentence = !is_row && !content(line).starts_with('[');
     let stands_out = kinds.iter().any(|kind| FIELDS.contains(kind))
         || STATES.iter().any(|state| line.text.contains(state));
-    (line.id != 0 && line.rank != Rank::Urgent && !is_sentence && !stands_out)
+    (line.id != 0
+        && !matches!(line.rank, Rank::Urgent | Rank::Surplus)
+        && !is_sentence
+        && !stands_out)
         .then_some((line.rank, kinds, is_row))
 }
 
@@ -78,8 +82,9 @@ fn remark(surplus: &[Line]) -> Option<Line> {
 
 /// Of a line that is one control.
 fn sole_name(line: &Line) -> Option<&str> {
-    let mut tags = tags(line);
-    name(tags.next().filter(|_| tags.next().is_none())?)
+    let (mut tags, text) = (tags(line), content(line));
+    let is_sole = text.starts_with('[') && text.ends_with(']');
+    name(tags.next().filter(|_| is_sole && tags.next().is_none())?)
 }
 
 /// It ends at the first escape.

@@ -15,6 +15,10 @@ const LONGEST_ROW: usize = 2000;
 /// A group of more lines than this is a section, and indenting it would tell nothing.
 const LONGEST_CARD: usize = 30;
 
+/// What the lines of a receipt begin with, besides an error's code.
+const RECEIPT_WORDS: &[&str] =
+    &["ok", "refused", "failed", "outcome", "interrupted", "saved", "+", "-", "~", ">", "="];
+
 /// The first line of a view of a page.
 pub(crate) fn header(page: &PageContent) -> Line {
     let root = &page.content;
@@ -222,6 +226,15 @@ fn repeats_a_name(siblings: &[Node], at: usize) -> bool {
         && !caption.text.is_empty()
 }
 
+/// Whether a line that began so could be taken for a heading, a card, or a line of a receipt.
+fn passes_for_ours(text: &str) -> bool {
+    let (first, _) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    let is_code = |code: &str| code.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+    text.starts_with(['#', '•'])
+        || first.len() < text.len()
+            && (RECEIPT_WORDS.contains(&first) || first.strip_suffix(':').is_some_and(is_code))
+}
+
 fn is_prose(node: &Node) -> bool {
     !tag::is_tagged(node) && node.role != "heading"
 }
@@ -307,7 +320,7 @@ impl Inline<'_> {
     }
 
     fn prose(&mut self, text: &str) {
-        if self.text.is_empty() && text.trim_start().starts_with(['#', '•']) {
+        if self.text.is_empty() && passes_for_ours(text.trim_start()) {
             let indent = text.len() - text.trim_start().len();
             self.text = " ".repeat(indent) + "\\";
             return self.prose(text.trim_start());

@@ -1,6 +1,7 @@
 //! The rules of each action: when it is refused, and the steps by which a host carries it out.
 
 pub mod aim;
+pub mod fence;
 pub mod files;
 mod format;
 pub mod key;

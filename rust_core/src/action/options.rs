@@ -21,7 +21,7 @@ impl Rules<'_> {
             (None, None) => return Err(missing("`value` or `values`")),
         };
         let options: Vec<_> = field::option_nodes(scene, self.target)
-            .map(|node| field::option(scene, node))
+            .map(self.semantics.options_of(self.target))
             .collect();
         // Backwards, so that the first option with a value wins.
         let by_value: HashMap<&str, usize> = options

@@ -116,7 +116,7 @@ impl Rules<'_> {
         let (scene, target) = (self.semantics.scene, self.target);
         if !matches!(self.field, Some(FieldKind::Text | FieldKind::Editor)) {
             return Err(unsupported("The node is not a text field or an editor"));
-        } else if field::is_secret(scene, target) {
+        } else if self.semantics.is_secret(target) {
             return Err(invalid("A secret is not searched. Use `input` to write all of it."));
         }
         let spell = |text: &str| -> Vec<_> { text.replace("\r\n", "\n").chars().collect() };

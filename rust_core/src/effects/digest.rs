@@ -175,6 +175,6 @@ fn value(semantics: &Semantics, node: usize) -> Option<Value> {
         text,
         options,
         choices,
-        is_secret: field::is_secret(scene, node),
+        is_secret: semantics.is_secret(node),
     })
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::digest::{Digest, Value};
 use super::looks::is_seen;
 use crate::action::aim::{self, Aim, Role};
+use crate::action::fence::{Fence, Fenced, Terms};
 use crate::action::{self, Verdict};
 use crate::limits;
 use crate::scene::{Caret, Flag, Key, Scene};
@@ -67,6 +68,7 @@ pub struct Watch {
     target: Option<Key>,
     /// For the target and for a drag's goal: the node, and how to aim at it.
     aims: [(Key, Aim); 2],
+    fence: Fence,
     /// What earlier comparisons saw, which may have gone again.
     has_mutated: bool,
     has_added: Vec<String>,
@@ -79,6 +81,7 @@ impl Watch {
             baseline: None,
             target: None,
             aims: Default::default(),
+            fence: Fence::default(),
             has_mutated: false,
             has_added: Vec::new(),
         }
@@ -112,8 +115,26 @@ impl Watch {
         &self.aims[role as usize].1
     }
 
+    pub fn fence(&self) -> &Fence {
+        &self.fence
+    }
+
+    pub fn renew_fence(&mut self, now: &Scene, terms: &Terms) -> Fenced {
+        let fenced;
+        (self.fence, fenced) = Fence::of(now, terms, self.target);
+        fenced
+    }
+
+    /// Whether the pointer may go where it hits this flat-tree `path`, innermost first.
+    pub fn accepts(&self, role: Role, path: &[Key]) -> bool {
+        self.aim(role).accepts(path) && !self.fence.holds(path, true)
+    }
+
     /// The refusal for a node that is behind the one with this flat-tree `path`, innermost first.
     pub fn obscured_by(&self, role: Role, path: &[Key]) -> Refusal {
+        if self.fence.holds(path, true) {
+            return crate::page::refusal::forbidden();
+        }
         let scene = &self.before;
         let Some(hit) = path.iter().take(8).find_map(|&key| scene.find(key)) else {
             return aim::obscured("");

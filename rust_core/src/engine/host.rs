@@ -5,6 +5,7 @@
 use serde::Serialize;
 
 use crate::action::aim::{Placement, Role, Spot};
+use crate::action::fence::{Fenced, Terms};
 use crate::action::{Op, Outcome, Verdict};
 use crate::effects::{FrameChanges, Judgement, Log, Signal};
 use crate::page::{Address, DocumentId, Frame};
@@ -180,6 +181,9 @@ pub enum Question {
     Watch(WatchId),
     /// Has the node's frame check an action against what it remembers.
     Plan { watch: WatchId, node: Address, role: Role, params: Box<ActionParams> },
+    /// Has every frame take a scene, and from then on stop each event, trusted or not, that comes to
+    /// what the bans cover in it. Those that scripts make are stopped until a moment after the rest.
+    Fence { watch: WatchId, terms: Terms },
     /// Scrolls as `placement` says, and looks for a spot where the pointer reaches a planned node.
     Aim { watch: WatchId, document: DocumentId, role: Role, placement: Placement },
     /// `is_lead_up`: it only prepares for what the action is about, as a hover does for a click.
@@ -198,6 +202,7 @@ pub enum Answer {
     Files(Result<(), crate::wire::Refusal>),
     Watching,
     Planned(Verdict),
+    Fenced(Vec<Fenced>),
     /// Without a spot, the refusal names what is in the way.
     Aimed(Result<Spot, crate::wire::Refusal>),
     Performed(Outcome),

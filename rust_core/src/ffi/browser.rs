@@ -15,6 +15,7 @@ mod bridge {
         CheckFiles,
         Watch,
         Plan,
+        Fence,
         Aim,
         Perform,
         Poll,
@@ -53,7 +54,7 @@ mod bridge {
         watch: u64,
         document: u64,
         key: u32,
-        /// For the renderer: a plan's parameters, or an op. Otherwise a prompt's input, a line of the
+        /// For the renderer: a plan's parameters, a fence's terms, or an op. Otherwise a prompt's input, a line of the
         /// log, or the message of a CDP error.
         text: String,
         /// A `Look` reads, a `Poll` captures, a dialog is accepted, or an error is about parameters.
@@ -127,7 +128,7 @@ mod bridge {
             target_id: &[u8],
             is_local: bool,
         );
-        /// A frame's verdict, outcome, log or changes, or the refusal of an aim.
+        /// A frame's verdict, fence, outcome, log or changes, or the refusal of an aim.
         #[cxx_name = "AddMessage"]
         fn add_message(self: &mut Answer, document: u64, message: &[u8]);
         #[cxx_name = "AddMiss"]

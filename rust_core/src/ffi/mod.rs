@@ -22,6 +22,7 @@ mod bridge {
         node_text: usize,
         hung_ms: u32,
         frame_ms: u32,
+        fence_ms: u32,
         short_timer_ms: f64,
     }
 
@@ -38,6 +39,7 @@ fn host_limits() -> bridge::Limits {
         node_text: limits::NODE_TEXT,
         hung_ms: limits::HUNG_MS,
         frame_ms: limits::FRAME_MS,
+        fence_ms: limits::FENCE_MS,
         short_timer_ms: limits::SHORT_TIMER_MS,
     }
 }

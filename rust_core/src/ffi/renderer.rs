@@ -134,6 +134,15 @@ mod bridge {
         fn new_frame_watch(before: Box<Scene>) -> Box<FrameWatch>;
         #[cxx_name = "Plan"]
         fn plan(self: &mut FrameWatch, is_goal: bool, key: u32, params: &[u8]) -> String;
+        #[cxx_name = "RenewFence"]
+        fn renew_fence(
+            self: &mut FrameWatch,
+            now: &Scene,
+            terms: &[u8],
+            has_stopped: bool,
+        ) -> String;
+        #[cxx_name = "IsFenced"]
+        fn is_fenced(self: &FrameWatch, path: &[u32], is_pointer: bool) -> bool;
         #[cxx_name = "Node"]
         fn node(self: &FrameWatch, is_goal: bool) -> u32;
         #[cxx_name = "Surfaces"]
@@ -211,6 +220,15 @@ impl FrameWatch {
         encode(&action::parse(params).map_or_else(|_| Verdict::stale(), plan))
     }
 
+    fn renew_fence(&mut self, now: &Scene, terms: &[u8], has_stopped: bool) -> String {
+        let fenced = self.watch.renew_fence(now, &decode(terms).unwrap_or_default());
+        encode(&action::fence::Fenced { has_stopped, ..fenced })
+    }
+
+    fn is_fenced(&self, path: &[u32], is_pointer: bool) -> bool {
+        self.watch.fence().holds(path, is_pointer)
+    }
+
     fn node(&self, is_goal: bool) -> u32 {
         self.watch.node(role(is_goal))
     }
@@ -224,7 +242,7 @@ impl FrameWatch {
     }
 
     fn accepts(&self, is_goal: bool, path: &[u32]) -> bool {
-        self.watch.aim(role(is_goal)).accepts(path)
+        self.watch.accepts(role(is_goal), path)
     }
 
     fn obscured_by(&self, is_goal: bool, path: &[u32]) -> String {

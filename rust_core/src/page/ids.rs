@@ -39,6 +39,10 @@ impl Ids {
             .or_insert_with(|| next(&mut self.last))
     }
 
+    pub(super) fn known(&self, address: Address) -> Option<NodeId> {
+        self.documents.get(&address.document)?.get(&address.key).copied()
+    }
+
     /// New ids are `lowest` or higher from now on. Half of the range stays free, whatever a client asks.
     pub fn skip_to(&mut self, lowest: NodeId) {
         self.last = self.last.max(lowest.min(i32::MAX as NodeId / 2).saturating_sub(1));

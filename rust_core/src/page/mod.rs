@@ -103,6 +103,13 @@ pub mod refusal {
         )
     }
 
+    pub fn forbidden() -> Refusal {
+        Refusal::new(
+            Code::Forbidden,
+            "A banned control was in the action's way, and got nothing. Do the task without it.",
+        )
+    }
+
     pub fn elusive() -> Refusal {
         Refusal::new(
             Code::Obscured,

@@ -126,7 +126,7 @@ impl Semantics<'_> {
 
     fn describe_field(&self, element: usize, kind: FieldKind, node: &mut Node) {
         let scene = self.scene;
-        let is_secret = field::is_secret(scene, element);
+        let is_secret = self.is_secret(element);
         node.value = self.value(element, kind);
         node.step = self.short_attribute(element, &["step"]);
         node.required |= scene.has_attribute(element, "required");
@@ -166,7 +166,8 @@ impl Semantics<'_> {
             FieldKind::Select => {
                 // One more than the limit shows the tree that it must say so.
                 let options = field::listed_options(scene, element).take(limits::OPTIONS + 1);
-                node.options = options.map(|(_, option)| field::option(scene, option)).collect();
+                node.options =
+                    options.map(|(_, option)| option).map(self.options_of(element)).collect();
             }
             _ => {}
         }

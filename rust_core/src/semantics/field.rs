@@ -1,13 +1,10 @@
-//! Native form controls and editors: their kinds, values and secrets.
+//! Native form controls and editors: their kinds and values.
 
 use super::editor;
 use crate::limits;
 use crate::scene::{Flag, Scene};
 use crate::text::{Spacing, start_of};
 use crate::wire::SelectOption;
-
-const SECRET_AUTOCOMPLETE: [&str; 5] =
-    ["current-password", "new-password", "one-time-code", "cc-number", "cc-csc"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FieldKind {
@@ -111,16 +108,6 @@ pub fn has_own_model(scene: &Scene, node: usize) -> bool {
     FieldKind::of(scene, node) == Some(FieldKind::Editor)
         && scene.tag(node) != "body"
         && !scene.has_attribute(node, "contenteditable")
-}
-
-pub fn is_secret(scene: &Scene, node: usize) -> bool {
-    let mut purposes =
-        scene.attribute(node, "autocomplete").unwrap_or_default().split_ascii_whitespace();
-    scene.has(node, Flag::Masked)
-        || input_type(scene, node) == "password"
-        || purposes.any(|purpose| {
-            SECRET_AUTOCOMPLETE.iter().any(|secret| secret.eq_ignore_ascii_case(purpose))
-        })
 }
 
 pub fn is_readonly(scene: &Scene, node: usize, kind: Option<FieldKind>) -> bool {

@@ -13,8 +13,10 @@ pub mod prose;
 mod relations;
 mod role;
 mod scrolling;
+mod secret;
 mod vocabulary;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 
 use field::FieldKind;
@@ -66,6 +68,8 @@ pub struct Semantics<'a> {
     meanings: Vec<Meaning>,
     /// For a field that is not seen, the element that is drawn in its place.
     faces: HashMap<usize, usize>,
+    /// Each value that has gone into a name so far, with the element that has that name.
+    embedded: RefCell<Vec<(usize, String)>>,
 }
 
 impl<'a> Semantics<'a> {
@@ -76,6 +80,7 @@ impl<'a> Semantics<'a> {
             sights: sight::survey(scene),
             meanings: Vec::with_capacity(scene.len()),
             faces: HashMap::new(),
+            embedded: RefCell::default(),
         };
         semantics.meanings.push(Meaning { role: Role::DOCUMENT, ..Meaning::default() });
         for node in 1..scene.len() {

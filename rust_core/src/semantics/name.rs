@@ -5,7 +5,7 @@ use super::prose::Prose;
 use super::{Semantics, Traits};
 use crate::limits;
 use crate::scene::Flag;
-use crate::text::{Spacing, start_of};
+use crate::text::{Run, Spacing, start_of};
 
 /// Nodes that one name may be gathered from.
 const MOST_NODES: usize = 400;
@@ -128,6 +128,15 @@ impl<'a> Gathering<'a> {
         self.prose.run.space();
     }
 
+    /// Words that are another control's value.
+    fn value(&mut self, words: Option<&str>) {
+        let mut own = Run::default();
+        own.push(start_of(words.unwrap_or_default(), self.room()), Spacing::default());
+        let embedded = Some((self.named, own.finish())).filter(|(_, value)| !value.is_empty());
+        self.semantics.embedded.borrow_mut().extend(embedded);
+        self.words(words);
+    }
+
     fn room(&self) -> usize {
         limits::NAME.saturating_sub(self.prose.run.len())
     }
@@ -238,14 +247,14 @@ impl<'a> Gathering<'a> {
         {
             return true;
         }
-        if node != self.named && !field::is_secret(scene, node) {
+        if node != self.named && field.is_some() && !self.semantics.is_secret(node) {
             match field {
-                Some(FieldKind::Text | FieldKind::Picked) => self.words(Some(scene.value(node))),
+                Some(FieldKind::Text | FieldKind::Picked) => self.value(Some(scene.value(node))),
                 Some(FieldKind::Editor) => {
-                    self.words(Some(&field::value(scene, node, FieldKind::Editor)))
+                    self.value(Some(&field::value(scene, node, FieldKind::Editor)))
                 }
                 Some(FieldKind::Select) => {
-                    self.words(
+                    self.value(
                         field::selected_options(scene, node)
                             .next()
                             .as_ref()
@@ -278,10 +287,17 @@ impl<'a> Gathering<'a> {
         let (scene, role) = (semantics.scene, semantics.role(widget));
         if role.traits.contains(Traits::CONTROL | Traits::RANGE) {
             let mut names = ["aria-valuetext", "aria-valuenow"].into_iter();
-            self.words(names.find_map(|name| scene.filled_attribute(widget, name)));
+            self.value(names.find_map(|name| scene.filled_attribute(widget, name)));
             return true;
         }
-        if !matches!(role.name, "combobox" | "listbox") {
+        let texts_of = |node| -> String {
+            let texts = scene.subtree(node).take(MOST_NODES).map(|node| scene.text(node));
+            texts.map(|text| start_of(text, limits::NAME)).collect()
+        };
+        if role.name == "textbox" {
+            self.value(Some(&texts_of(widget)));
+            return true;
+        } else if !matches!(role.name, "combobox" | "listbox") {
             return role.name == "menu";
         }
         let lists =
@@ -293,8 +309,7 @@ impl<'a> Gathering<'a> {
         for &option in
             options.iter().filter(|&&option| scene.attribute_is(option, "aria-selected", "true"))
         {
-            let texts = scene.subtree(option).take(MOST_NODES).map(|node| scene.text(node));
-            self.words(Some(&texts.map(|text| start_of(text, self.room())).collect::<String>()));
+            self.value(Some(&texts_of(option)));
         }
         !options.is_empty()
     }

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits;
 use crate::scene::{Key, Scene};
-use crate::semantics::field::{self, FieldKind};
+use crate::semantics::field::FieldKind;
 use crate::semantics::{Semantics, editor};
 use crate::text::start_of;
-use crate::wire::{Dropped, Node, Omitted, ReadParams};
+use crate::wire::{Dropped, Node, Omitted, Private, ReadParams};
 
 /// Editors of one frame whose formatting is read.
 const MOST_EDITORS: usize = 64;
@@ -26,6 +26,7 @@ pub struct FrameTree {
     pub dropped: Vec<Dropped>,
     /// The content of editors with formatting, in Markdown, for a read of one by itself.
     pub formatted: Vec<(Key, String)>,
+    pub private: Vec<Private>,
 }
 
 impl FrameTree {
@@ -35,14 +36,15 @@ impl FrameTree {
         let (omitted, dropped) =
             if params.include_debug_info { omissions::of(&semantics) } else { Default::default() };
         let truncated = truncated || scene.facts().truncated;
-        Self { root, truncated, omitted, dropped, formatted: formatted_editors(&semantics) }
+        let (formatted, private) = (formatted_editors(&semantics), semantics.private());
+        Self { root, truncated, omitted, dropped, formatted, private }
     }
 }
 
 fn formatted_editors(semantics: &Semantics) -> Vec<(Key, String)> {
     let scene = semantics.scene;
     let is_open_editor = |&node: &usize| {
-        semantics.field(node) == Some(FieldKind::Editor) && !field::is_secret(scene, node)
+        semantics.field(node) == Some(FieldKind::Editor) && !semantics.is_secret(node)
     };
     let formatted = |node| {
         let text = editor::formatted_text(scene, node)?;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{NodeId, is_default};
+use super::{Ban, NodeId, is_default};
 
 /// Something to do to a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -112,6 +112,9 @@ pub struct ActionParams {
     /// Held during a pointer action.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub modifiers: Vec<Modifier>,
+    /// Controls that none of the action's events may reach.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bans: Vec<Ban>,
 }
 
 impl ActionParams {
@@ -134,6 +137,7 @@ impl ActionParams {
             to_x: None,
             to_y: None,
             modifiers: Vec::new(),
+            bans: Vec::new(),
         }
     }
 }
@@ -202,6 +206,8 @@ pub enum Code {
     Hung,
     /// The action may have been delivered.
     OutcomeUnknown,
+    /// It would reach a control that `bans` covers.
+    Forbidden,
     /// A code from a later version of the protocol.
     #[serde(other)]
     Other,

@@ -27,6 +27,9 @@ pub struct ReadParams {
     /// keeps their ids apart with it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_id: Option<NodeId>,
+    /// Adds `private` to the result, secrets included.
+    #[serde(skip_serializing_if = "is_default")]
+    pub include_private: bool,
 }
 
 /// One read of a page.
@@ -61,6 +64,25 @@ pub struct PageContent {
     /// The first things with a box that the top frame left out, with `include_debug_info`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dropped: Vec<Dropped>,
+    /// With `include_private`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub private: Vec<Private>,
+}
+
+/// What a client needs to know of a node, in order to keep it from a model.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Private {
+    /// Zero for a field that has never been in the tree.
+    #[serde(skip_serializing_if = "is_default")]
+    pub id: NodeId,
+    /// The node is a secret field, and this is its value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secret: Option<String>,
+    /// Another field's value that is a part of the node's name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub embedded: String,
 }
 
 /// Why a page cannot answer.

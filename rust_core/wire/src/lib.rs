@@ -1,13 +1,18 @@
 //! The parameters and results of the three commands, as they travel over CDP.
 
 mod action;
+mod ban;
 mod content;
 mod effect;
+#[doc(hidden)]
+pub mod index;
 mod request;
 
 pub use action::{Action, ActionParams, ActionResult, Code, Modifier, Refusal};
+pub use ban::{Ban, Bans};
 pub use content::{
-    Bounds, Checked, Dropped, Fault, Node, Omitted, PageContent, ReadParams, Scroll, SelectOption,
+    Bounds, Checked, Dropped, Fault, Node, Omitted, PageContent, Private, ReadParams, Scroll,
+    SelectOption,
 };
 pub use effect::{
     ActionChanges, ChangesParams, Download, Effect, EffectKind, PageState, Selection,

@@ -26,6 +26,9 @@ impl Act {
         match miss {
             // Only a dialog's answer asks to watch after it has begun, and that has been given.
             _ if has_begun && matches!(task, Some(Task::Watch)) => asker.unwatch(),
+            _ if matches!(task, Some(Task::Fence)) && self.tasks.is_empty() => {
+                self.outcome = Some(Ok(()))
+            }
             // The navigation may yet come to nothing.
             Miss::Navigating
                 if !has_begun && asker.now - self.started < f64::from(limits::HUNG_MS) =>

@@ -11,6 +11,8 @@ pub(super) struct Keys {
     is_strict: bool,
     /// The focus has been taken back for the op that is next.
     has_refocused: bool,
+    /// The keys have left the target, and go to whatever the page has focused.
+    pub has_followed: bool,
     /// The name of the latest key that was pressed.
     latest: Option<String>,
 }
@@ -50,6 +52,7 @@ impl Act {
                         .as_ref()
                         .is_some_and(|key| key == "Enter" || holder.passes_focus_on()) =>
             {
+                self.keys.has_followed = true;
                 self.then([Task::Perform(Op::Key { press, guards_text, follows: true })]);
             }
             (op, Outcome::FocusLeft(_)) if !self.keys.has_refocused => {

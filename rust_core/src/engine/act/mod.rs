@@ -5,6 +5,7 @@
 
 mod dialog;
 mod ending;
+mod fencing;
 mod frames;
 mod keys;
 mod pointer;
@@ -12,6 +13,7 @@ mod slide;
 
 use std::collections::VecDeque;
 
+use fencing::Fencing;
 use pointer::{Aiming, Pointer};
 
 use super::follow::Follow;
@@ -31,6 +33,7 @@ enum Task {
     CheckFiles,
     Watch,
     Plan(Role),
+    Fence,
     Aim(Aiming),
     /// Ends the preparations. From here on, what happens is the action's doing.
     Begin,
@@ -59,6 +62,7 @@ pub(super) struct Act {
     label: String,
     pointer: Pointer,
     entered: frames::Entered,
+    fencing: Fencing,
     keys: keys::Keys,
     slide: slide::Slide,
     has_scrolled: bool,
@@ -95,6 +99,7 @@ impl Act {
             label: String::new(),
             pointer: Pointer::default(),
             entered: frames::Entered::default(),
+            fencing: Fencing::default(),
             keys: keys::Keys::default(),
             slide: slide::Slide::default(),
             has_scrolled: false,
@@ -143,6 +148,9 @@ impl Act {
     /// Returns false once it has an outcome.
     pub fn advance(&mut self, asker: &mut Asker) -> bool {
         while self.outcome.is_none() && self.awaiting.is_over(asker.now) {
+            if self.needs_fence() {
+                self.then([Task::Fence]);
+            }
             match self.tasks.pop_front() {
                 Some(task) => self.start(asker, task),
                 None => self.outcome = Some(Ok(())),
@@ -177,6 +185,11 @@ impl Act {
 
     fn start(&mut self, asker: &mut Asker, task: Task) {
         let watch = asker.watch().unwrap_or_default();
+        match (&task, self.fencing) {
+            (Task::Watch, _) => self.fencing = Fencing::Down,
+            (Task::Perform(_) | Task::Pause(_), Fencing::Fresh) => self.fencing = Fencing::Old,
+            _ => {}
+        }
         let question = match (&task, self.address_for(&task)) {
             (Task::Begin, _) => return self.begin(asker),
             (Task::Step(step), _) => return self.expand(step.clone()),
@@ -184,6 +197,7 @@ impl Act {
             (Task::Pause(ms), _) => return self.awaiting = Awaiting::Time(asker.now + ms),
             (Task::Hold, _) => Some(Question::Poll { watch, capture: false }),
             (Task::Watch, _) => None,
+            (Task::Fence, _) => Some(Question::Fence { watch, terms: self.terms() }),
             (Task::CheckFiles, _) => {
                 Some(Question::CheckFiles(self.params.files.clone().unwrap_or_default()))
             }
@@ -228,7 +242,9 @@ impl Act {
         if !self.has_delivered {
             self.is_late = asker.standing.is_leaving;
         }
-        (self.current, self.has_arrived) = (Some(task), false);
+        // Between two ops, all that was sent has arrived.
+        self.has_arrived = matches!(task, Task::Fence) && self.has_delivered;
+        self.current = Some(task);
     }
 
     fn address_for(&self, task: &Task) -> Option<Address> {
@@ -265,6 +281,7 @@ impl Act {
                 asker.log(|| format!("{aiming:?}: {:?}", spot.as_ref().ok()));
                 self.aimed(aiming, spot);
             }
+            (Some(Task::Fence), Answer::Fenced(frames)) => self.fenced(&frames),
             (Some(Task::Hold), Answer::Polled(logs)) => self.hold(asker, logs),
             (Some(Task::Perform(op)), Answer::Performed(outcome)) => {
                 let told = if let Outcome::Value(_) = outcome { Outcome::Done } else { outcome };

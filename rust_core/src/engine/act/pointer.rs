@@ -8,7 +8,7 @@ use crate::engine::Miss;
 use crate::engine::shared::Asker;
 use crate::page::{DocumentId, refusal};
 use crate::scene::Point;
-use crate::wire::Refusal;
+use crate::wire::{Code, Refusal};
 
 /// Tries at getting the pointer onto a node that moves, or that hovering covers.
 const MOST_TRIES: u32 = 5;
@@ -88,7 +88,8 @@ impl Act {
         if placement != Placement::Stay {
             (self.has_scrolled, self.pointer.goal) = (true, None);
         }
-        let reserve = self.pointer.goal.filter(|_| purpose == Purpose::Drop);
+        let is_forbidden = found.as_ref().is_err_and(|refusal| refusal.code == Code::Forbidden);
+        let reserve = self.pointer.goal.filter(|_| purpose == Purpose::Drop && !is_forbidden);
         let refusal = match found.or_else(|refusal| reserve.ok_or(refusal)) {
             Ok(spot) => return self.found(role, purpose, spot),
             Err(refusal) => refusal,

@@ -18,6 +18,7 @@ pub fn new_answer(kind: RequestKind) -> Box<Answer> {
         RequestKind::Look => Looked(Sighting::default()),
         RequestKind::CheckFiles => Files(Ok(())),
         RequestKind::Plan => Planned(Verdict::stale()),
+        RequestKind::Fence => Fenced(Vec::new()),
         RequestKind::Aim => Aimed(Err(aim::obscured(""))),
         RequestKind::Perform => Performed(Outcome::Done),
         RequestKind::Poll => Polled(Vec::new()),
@@ -89,6 +90,7 @@ impl Answer {
         use engine::Answer::*;
         match &mut self.0 {
             Ok(Planned(verdict)) => *verdict = decode(message).unwrap_or_else(Verdict::stale),
+            Ok(Fenced(frames)) => frames.extend(decode(message)),
             Ok(Aimed(Err(refusal))) => {
                 *refusal = decode(message).unwrap_or_else(|| aim::obscured(""))
             }

@@ -75,6 +75,9 @@ fn ask(question: Question) -> bridge::Request {
             text: encode(&params),
             ..of(RequestKind::Plan)
         },
+        Question::Fence { watch, terms } => {
+            Flat { watch, text: encode(&terms), ..of(RequestKind::Fence) }
+        }
         Question::Aim { watch, document, role, placement } => Flat {
             watch,
             document,

@@ -311,6 +311,10 @@ impl Rig {
             Question::Plan { node, role, params, .. } => {
                 Answer::Planned(self.watch.as_mut().unwrap().1.plan(role, node.key, &params))
             }
+            Question::Fence { terms, .. } => {
+                let watch = &mut self.watch.as_mut().unwrap().1;
+                Answer::Fenced(vec![watch.renew_fence(&self.page.scene(), &terms)])
+            }
             Question::Aim { role, .. } => {
                 let is_covered = self.covered.contains(&self.watch.as_ref().unwrap().1.node(role));
                 Answer::Aimed(if is_covered {
