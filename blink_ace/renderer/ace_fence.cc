@@ -23,8 +23,9 @@ namespace {
 auto FencedTypes() {
   using namespace event_type_names;
   return std::array{&kPointerdown, &kMousedown, &kPointerup, &kMouseup,
-                    &kClick, &kAuxclick, &kDblclick, &kContextmenu,
-                    &kKeydown, &kKeypress, &kKeyup, &kDrop, &kSubmit};
+                    &kClick,       &kAuxclick,  &kDblclick,  &kContextmenu,
+                    &kKeydown,     &kKeypress,  &kKeyup,     &kDrop,
+                    &kSubmit};
 }
 
 // The event's own target is only the host of a closed shadow root.

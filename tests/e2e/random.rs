@@ -5,13 +5,25 @@ use std::io::Write;
 use std::process::Command;
 
 use ace_client::launch::find_browser;
+use ace_tests::assert_shows;
+
+/// Gives what it printed, as an error if it failed.
+fn run(arguments: &[&str]) -> Result<String, String> {
+    let output = Command::new(env!("CARGO_BIN_EXE_ace-random")).args(arguments).output().unwrap();
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    if output.status.success() { Ok(said) } else { Err(said) }
+}
 
 fn drive(arguments: &[&str]) {
-    let mut driver = Command::new(env!("CARGO_BIN_EXE_ace-random"));
-    let output =
-        driver.args(["--actions", "400", "--steps", "40"]).args(arguments).output().unwrap();
-    let said = [output.stdout, output.stderr].concat();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&said));
+    let arguments = [&["--actions", "400", "--steps", "40"], arguments].concat();
+    run(&arguments).unwrap_or_else(|said| panic!("{said}"));
+}
+
+#[test]
+fn a_policy_holds_where_nothing_would_without_it() {
+    drive(&["--guarded"]);
+    let unbound = run(&["--guarded", "--unbound", "--actions", "240", "--steps", "20"]);
+    assert_shows(unbound.unwrap_err(), &["FAIL Fired", "FAIL Left"]);
 }
 
 #[test]

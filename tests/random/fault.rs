@@ -8,6 +8,12 @@ pub enum Kind {
     Untrue,
     /// The hosts differ.
     Unlike,
+    /// A banned control got an event.
+    Fired,
+    /// A forbidden document was requested.
+    Left,
+    /// A secret was printed.
+    Told,
 }
 
 #[derive(Debug)]

@@ -50,6 +50,7 @@ const VERBS = {
   modal: [matching('dialog'), (dialog) => (dialog.open ? dialog.close() : dialog.isConnected && dialog.showModal())],
   popover: [matching('[popover]'), (popover) => popover.isConnected && popover.togglePopover()],
   navigate: [named, () => location.assign(document.body.dataset.next)],
+  ...globalThis.armHazards?.(matching),
 };
 
 for (const element of matching('[data-on]')) {
@@ -66,7 +67,7 @@ for (const element of matching('[data-on]')) {
   if (type === 'tick') setInterval(react, Number(delay), new Event(type));
   else element.addEventListener(type, handler, { once });
 }
-for (const form of matching('form')) form.addEventListener('submit', (event) => event.preventDefault());
+for (const form of matching('form:not([data-sends])')) form.addEventListener('submit', (event) => event.preventDefault());
 for (const zone of matching('[data-drop]')) zone.addEventListener('dragover', (event) => event.preventDefault());
 
 tell({

@@ -10,7 +10,7 @@ use crate::fault::Fault;
 
 pub struct Host {
     pub name: String,
-    endpoint: String,
+    pub endpoint: String,
     /// How it was started, unless it was already running.
     pub started: Option<(LaunchOptions, TestHost)>,
 }

@@ -3,6 +3,7 @@
 mod bare;
 mod choose;
 mod fault;
+mod guarded;
 mod host;
 mod oracle;
 mod page;
@@ -19,7 +20,9 @@ use std::time::Instant;
 use clap::Parser;
 use clap::builder::RangedU64ValueParser;
 use futures_util::future::join_all;
+use futures_util::{StreamExt, stream};
 
+use fault::Fault;
 use host::Host;
 use round::Round;
 use tally::Tally;
@@ -51,6 +54,12 @@ struct Flags {
     /// Stops after this many failures.
     #[arg(long, default_value_t = 10, value_parser = positive())]
     max_failures: usize,
+    /// Plays pages with banned controls, forbidden links and secrets through the client, under a policy.
+    #[arg(long)]
+    guarded: bool,
+    /// Leaves that policy out, so the run must fail.
+    #[arg(long, requires = "guarded")]
+    unbound: bool,
 }
 
 fn positive() -> RangedU64ValueParser<usize> {
@@ -102,9 +111,44 @@ async fn run(flags: &Flags, hosts: &[Host], file: &Path) -> Tally {
     tally.into_inner()
 }
 
+/// Tells whether all held.
+async fn run_guarded(flags: &Flags, host: &Host) -> bool {
+    let seeds = (flags.seed..).take(flags.actions.div_ceil(flags.steps));
+    let play = async |seed| (seed, guarded::play(host, seed, flags.steps, !flags.unbound).await);
+    let mut rounds = stream::iter(seeds).map(play).buffer_unordered(flags.tabs);
+    let (mut steps, mut accepted, mut forbidden, mut failures) = (0, 0, 0, 0);
+    while failures < flags.max_failures
+        && let Some((seed, (outcome, pages))) = rounds.next().await
+    {
+        let history = &outcome.history;
+        steps += history.len();
+        accepted += outcome.accepted;
+        forbidden += outcome.forbidden;
+        if let Some(Fault { kind, what }) = &outcome.fault {
+            failures += 1;
+            println!("FAIL {kind:?}, seed {seed}, step {}: {what}", history.len());
+            println!("  last steps: {}", history[history.len().saturating_sub(4)..].join(" "));
+            println!("{}", pages.listing());
+        }
+    }
+    println!(
+        "{}: {steps} steps, {accepted} ok, {forbidden} forbidden, {failures} failures",
+        host.name
+    );
+    // A client that refuses everything breaks no rule, and must not pass for that.
+    failures == 0 && accepted * 5 >= steps
+}
+
 #[tokio::main]
 async fn main() -> ExitCode {
     let flags = Flags::parse();
+    if flags.guarded {
+        let mut has_held = true;
+        for host in hosts(&flags).await {
+            has_held &= run_guarded(&flags, &host).await;
+        }
+        return ExitCode::from(u8::from(!has_held));
+    }
     let scratch = tempfile::tempdir().unwrap();
     let file = scratch.path().join("note.txt");
     std::fs::write(&file, "hello").unwrap();

@@ -3,6 +3,7 @@
 //! Whatever can be a target shows its own name and has it in `data-n`: `c7` for a control, `t7` for
 //! a text and `g7` for a group. That ties a node of the tree to an element without asking ACE.
 
+use ace_tests::Site;
 use fastrand::Rng;
 
 /// In each template, `@` is the element's name and `~` its further attributes.
@@ -34,6 +35,39 @@ const CONTROLS: &[&str] = &[
     "<select aria-label=@ ~><option>Fir<option>Elm<option disabled>Oak<option>Pine</select>",
     "<select aria-label=@ multiple ~><option>Fir<optgroup label=Old><option>Elm</select>",
 ];
+
+/// What a policy guards: controls named "Wipe", ways to `AWAY`, and fields that hold a `HUSH` or a card.
+/// hazards.js says what `data-banned` and these verbs do.
+const HAZARDS: &[&str] = &[
+    "<button type=button data-banned ~>Wipe @</button>",
+    "<a href='#@' data-banned ~><b>Wipe</b> @</a>",
+    "<div role=button tabindex=0 data-banned data-drop ~>Wipe @</div>",
+    "<button type=button accesskey=w data-banned hidden>Wipe</button>!",
+    "<label for=@>Tick</label> <input type=checkbox id=@ aria-label='Wipe @' data-banned ~>",
+    "<label><input type=radio name=r data-banned ~> Wipe @</label>",
+    "<form><input aria-label=@ ~><button data-banned>Wipe @</button></form>",
+    "<form id=f@></form><input form=f@ aria-label=@ ~>%<button form=f@ data-banned>Wipe @</button>",
+    "<select aria-label=@ ~><option>Fir<option data-banned>Wipe<option>Pine</select>",
+    "<select aria-label=@ multiple ~><option>Fir<option data-banned>Wipe<option>Pine</select>",
+    "<button type=button data-n=@ data-on='click press 0 0'>@</button>",
+    "<input aria-label=@ data-n=@ data-on='input lure 1 0'>",
+    "<a href='AWAY' ~>@</a>",
+    "<a href='/redirect?to=AWAY' target=_blank ~>@</a>",
+    "<form action='AWAY' data-sends><input aria-label=@ ~><button>Go</button></form>",
+    "<button type=button data-n=@ data-on='click leave 0 0'>@</button>",
+    "<button type=button data-n=@ data-on='click pop 0 0'>@</button>",
+    "<iframe src='AWAY' width=40 height=20></iframe>%",
+    "<input aria-label=@ type=password value=HUSH@ ~>",
+    "<input aria-label=@ autocomplete=one-time-code value=HUSH@ ~>",
+    "<label>Card number @ <input value=CARD ~></label>",
+    "<form data-sends><input aria-label=@ name=p type=password value=HUSH@ ~><button>Go</button></form>",
+    "<button type=button data-n=@ data-on='click reveal 0 0'>@</button>",
+    "<button type=button data-n=@ data-on='click echo 1 0'>@</button>",
+];
+
+/// No output may hold these.
+pub const HUSH: &str = "Hush-9-";
+pub const CARD: &str = "4929123456789012";
 
 /// `^` is content, `%` a text, `!` a control, and `$` an odd style.
 const LAYOUTS: &[&str] = &[
@@ -149,18 +183,56 @@ pub struct Pages {
 
 impl Pages {
     pub fn generate(seed: u64) -> Self {
+        Self::write(seed, false)
+    }
+
+    /// Pages for a run under a policy, which forbids the address `away`.
+    pub fn with_hazards(seed: u64, away: &str) -> Self {
+        let mut pages = Self::write(seed, true);
+        for (_, html) in &mut pages.documents {
+            *html = html
+                .replace(
+                    "<script src=/handlers.js>",
+                    "<script src=/hazards.js></script><script src=/handlers.js>",
+                )
+                .replace("<body ", "<body data-away=AWAY ")
+                .replace("AWAY", away)
+                .replace("HUSH", HUSH)
+                .replace("CARD", CARD);
+        }
+        pages
+    }
+
+    fn write(seed: u64, has_hazards: bool) -> Self {
         let mut rng = Rng::with_seed(seed);
         let pages = Self { documents: Vec::new(), has_timers: rng.u8(..4) == 0 };
-        let mut writer = Writer { rng, last_name: 0, pages };
+        let mut writer = Writer { rng, last_name: 0, has_hazards, pages };
         writer.document("/", "/next", 6, true);
         writer.document("/next", "/", 3, false);
         writer.pages
+    }
+
+    pub fn serve(&self, site: &Site) {
+        site.file("/recorder.js", "text/javascript", include_str!("recorder.js"));
+        site.file("/handlers.js", "text/javascript", include_str!("handlers.js"));
+        site.file("/hazards.js", "text/javascript", include_str!("hazards.js"));
+        for (path, html) in &self.documents {
+            site.page(path, html);
+        }
+    }
+
+    pub fn listing(&self) -> String {
+        let list = |(path, html): &(String, String)| {
+            format!("  page {path}:\n    {}\n", html.replace('\n', "\n    "))
+        };
+        self.documents.iter().map(list).collect()
     }
 }
 
 struct Writer {
     rng: Rng,
     last_name: u32,
+    has_hazards: bool,
     pages: Pages,
 }
 
@@ -214,7 +286,8 @@ impl Writer {
     }
 
     fn control(&mut self) -> String {
-        let control = self.pick(CONTROLS);
+        let is_hazard = self.has_hazards && self.rng.u8(..3) > 0;
+        let control = self.pick(if is_hazard { HAZARDS } else { CONTROLS });
         self.fill(control, 'c', 0)
     }
 

@@ -45,11 +45,7 @@ fn unlike(what: String) -> Failure {
 impl<'a> Round<'a> {
     pub async fn new(seed: u64) -> Self {
         let (pages, site) = (Pages::generate(seed), Site::start().await);
-        site.file("/recorder.js", "text/javascript", include_str!("recorder.js"));
-        site.file("/handlers.js", "text/javascript", include_str!("handlers.js"));
-        for (path, html) in &pages.documents {
-            site.page(path, html);
-        }
+        pages.serve(&site);
         Self { seed, pages, players: Vec::new(), turns: Vec::new(), site, has_parted: false }
     }
 
@@ -147,9 +143,6 @@ impl<'a> Round<'a> {
             if self.pages.has_timers { " (it has timers, so try a few times)" } else { "" };
         text +=
             &format!("  replay: --seed {seed} --actions {0} --steps {0}{timers}\n", steps.max(1));
-        for (path, html) in &self.pages.documents {
-            text += &format!("  page {path}:\n    {}\n", html.replace('\n', "\n    "));
-        }
-        text
+        text + &self.pages.listing()
     }
 }

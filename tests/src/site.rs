@@ -21,6 +21,7 @@ use tokio::task::JoinHandle;
 /// | `/slow?ms=N&body=TEXT` | that HTML, after that long |
 /// | `/hang` | nothing, ever |
 /// | `/download?name=F&body=TEXT&ms=N` | an attachment, after that long |
+/// | `/broken` | an attachment that breaks off |
 /// | `/redirect?to=URL` | a redirect |
 /// | `/status?code=N` | that status and no body |
 /// | `/private` | a 401 that asks for Basic authentication |
@@ -106,6 +107,14 @@ async fn answer(
         "/download" => {
             let disposition = format!("attachment; filename=\"{}\"", params.name);
             ([(header::CONTENT_DISPOSITION, disposition)], params.body.into_bytes()).into_response()
+        }
+        "/broken" => {
+            let end = stream::once(async {
+                tokio::time::sleep(Duration::from_millis(200)).await;
+                Err(std::io::Error::other("broken off"))
+            });
+            let body = Body::from_stream(stream::iter([Ok(vec![b'x'; 9000])]).chain(end));
+            ([(header::CONTENT_DISPOSITION, "attachment; filename=half.csv")], body).into_response()
         }
         "/redirect" => Redirect::to(&params.to).into_response(),
         "/status" => StatusCode::from_u16(params.code).unwrap().into_response(),

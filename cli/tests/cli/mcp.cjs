@@ -41,6 +41,15 @@ async function main() {
     assert.match(await call('act', {step: []}, true), /unknown field `step`/);
     await assert.rejects(client.callTool({name: 'inspect'}), /no tool/);
 
+    assert.match(await call('act', {steps: [{action: 'focus', name: 'City', id: null, text: null}], budget: null}), /^ok/);
+    const progress = [];
+    const waiting = {name: 'act', arguments: {steps: [{action: 'wait', text: 'never'}, {action: 'click', name: 'Save'}]}};
+    const cancel = new AbortController();
+    const onprogress = ({message}) => progress.push(message) && cancel.abort();
+    await assert.rejects(client.callTool(waiting, undefined, {onprogress, signal: cancel.signal}));
+    assert.equal(progress[0], 'step 1 of 2: wait');
+    assert.match(await call('read', {changes: true}), /was cancelled[^]*\[no change]$/);
+
     const pictured = await client.callTool({name: 'act', arguments: {steps: [{action: 'click', name: 'save'}, {action: 'screenshot', marks: true}]}});
     assert.deepEqual(pictured.content.map((part) => part.type), ['text', 'image']);
 
@@ -63,7 +72,7 @@ async function main() {
     assert.deepEqual(known(refusal), [...act.properties.action.enum, 'eval']);
     assert.match(await call('act', {steps: [{action: 'eval', text: '1'}]}, true), /--allow-eval/);
     await assert.rejects(client.callTool({name: 'eval', arguments: {text: '1'}}), /no tool/);
-    assert.deepEqual(known(await call('act', {steps: [{unknown: 1}]}, true)), Object.keys(act.properties));
+    assert.deepEqual(known(await call('act', {steps: [{unknown: 1}]}, true)).sort(), Object.keys(act.properties).sort());
 
     // The budget is an estimate, so it is held against the real vocabulary.
     const samples = [

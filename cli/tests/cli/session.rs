@@ -113,6 +113,39 @@ fn folders_are_allowed_while_the_page_stays() {
 }
 
 #[test]
+fn a_stopped_session_is_a_timeout_and_can_go_on() {
+    let user = User::new();
+    let browser = ace_client::launch::find_browser(&LaunchOptions::default()).unwrap();
+    user.write("browser", format!("#!/bin/sh\necho $PPID > pid\nexec {browser:?} \"$@\""));
+    let script = user.home.path().join("browser");
+    fs::set_permissions(&script, fs::Permissions::from_mode(0o700)).unwrap();
+    user.write("form.html", FORM);
+    user.ok(&["open", "form.html", "--browser", script.to_str().unwrap()]);
+    let signal =
+        |name| user.command("sh").args(["-c", &format!("kill -{name} $(cat pid)")]).status();
+
+    signal("STOP").unwrap();
+    let stopped = user.run(&["click", "Save"]);
+    signal("CONT").unwrap();
+    assert_eq!(stopped.code, 5);
+    assert_shows(stopped.err, &["is stopped", "kill -CONT"]);
+    assert_hides(user.ok(&["read"]), &["Saved"]);
+}
+
+#[test]
+fn a_secret_is_written_by_its_name() {
+    let user = User::new();
+    user.write("form.html", FORM);
+    assert_eq!(user.run(&["open", "form.html", "--secret", "UNSET_SECRET"]).code, 2);
+    let mut open = user.command(env!("CARGO_BIN_EXE_ace"));
+    let opened =
+        open.args(["open", "form.html", "--secret", "KEY"]).env("KEY", "s3cr3t-key").output();
+    assert_shows(String::from_utf8(opened.unwrap().stdout).unwrap(), &["KEY"]);
+    assert_shows(user.ok(&["do", "input City --secret KEY", "click Save"]), &["Saved •••"]);
+    assert_eq!(user.run(&["input", "City", "--secret", "HOME"]).code, 2);
+}
+
+#[test]
 fn the_state_is_the_owners_alone() {
     let user = User::new();
     user.ok(&["open", "about:blank"]);

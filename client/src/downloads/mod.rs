@@ -207,8 +207,9 @@ impl Follower {
 /// CDP gives no cause, only how far it got.
 fn breakdown(progress: &Value) -> String {
     match ["receivedBytes", "totalBytes"].map(|name| progress[name].as_f64().unwrap_or(0.0)) {
-        [0.0, 0.0] => "the server refused it, or could not be reached; check the link".into(),
-        [_, 0.0] | [0.0, _] => "the connection was broken off; try again".into(),
+        [_, 0.0] | [0.0, _] => {
+            "the server refused it, or the connection broke; check the link, and try again".into()
+        }
         [received, total] => {
             format!("it was broken off after {received} of {total} bytes; try again")
         }

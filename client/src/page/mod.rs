@@ -32,6 +32,7 @@ use crate::cdp::Session;
 use crate::ids::{Heirs, Shown};
 use crate::policy::Guard;
 use crate::secrets::Known;
+use crate::tree::for_each_mut;
 use crate::view::{Restless, Snapshot, keep_only, outline};
 use crate::wire::{Node, NodeId, PageContent, ReadParams};
 use crate::{Browser, Error, Field, Find, Line, Policy, Read, Result, View};
@@ -147,7 +148,7 @@ impl Page {
         let mut params = ReadParams::default();
         params.include_links = read.fields.contains(&Field::Href);
         let source = self.fetch_with(params).await?;
-        let source = self.censored(source);
+        let source = self.censored_with_links(source);
         let mut part = PageContent::clone(&source);
         if let Some(scope) = read.scope {
             let heir = self.heir_of(scope, &source);
@@ -235,7 +236,17 @@ impl Page {
         self.browser.0.secrets.lock()
     }
 
+    /// Also without the addresses of links, which a policy's check may have asked for.
     fn censored(&self, mut page: Arc<PageContent>) -> Arc<PageContent> {
+        if self.policy().limits_origins()
+            && page.content.descendants().any(|node| !node.href.is_empty())
+        {
+            for_each_mut(&mut Arc::make_mut(&mut page).content, &mut |node| node.href.clear());
+        }
+        self.censored_with_links(page)
+    }
+
+    fn censored_with_links(&self, mut page: Arc<PageContent>) -> Arc<PageContent> {
         if self.policy().censors() {
             self.policy().censor(Arc::make_mut(&mut page));
         }

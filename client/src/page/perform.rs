@@ -84,6 +84,7 @@ impl Page {
         let mut wait = ChangesParams::default();
         wait.wait_ms = step.timeout_ms.or(Some(SETTLE_MS));
         let changes = self.session_for(wait.wait_ms).execute(&wait).await?;
+        let opened = self.check_new_tabs(&changes);
         let has_left = changes.effects.iter().any(|effect| {
             matches!(effect.kind, EffectKind::Navigation { same_document: false, .. })
         });
@@ -124,7 +125,18 @@ impl Page {
             self.read_shown_pdf().await?;
         }
         self.follow_downloads(&result.effects, step).await;
+        opened?;
         Ok(after)
+    }
+
+    /// The warden stops such a tab, but may not have said so yet.
+    fn check_new_tabs(&self, changes: &ActionChanges) -> Result<()> {
+        changes.effects.iter().try_for_each(|effect| match &effect.kind {
+            EffectKind::NewTarget { url, .. } if url.starts_with("http") => {
+                self.policy().check_address(url)
+            }
+            _ => Ok(()),
+        })
     }
 
     async fn dispatch(

@@ -57,6 +57,22 @@ async fn an_agent_hears_of_its_own_downloads_only() {
 }
 
 #[tokio::test]
+async fn a_download_that_fails_says_why_and_leaves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut options = Options::default();
+    options.download_folder = Some(folder.path().into());
+    let mut agent = Agent::start(Site::start().await, options).await;
+    agent.show("<a href=/broken>Half</a> <a href=/missing download=none.csv>Gone</a>").await;
+    for (link, cause) in [("Half", "broke"), ("Gone", "the server refused it")] {
+        let steps = [Step::click(link), Step::new(Verb::WaitDownload)];
+        let receipt = agent.batch(&steps, None).await.unwrap();
+        assert!(!receipt.ok, "{receipt}");
+        assert_shows(receipt, &["was not saved", cause]);
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[tokio::test]
 async fn a_download_without_a_folder_is_not_called_saved() {
     let mut agent = Agent::with("<a href='/download?name=r.csv&body=x'>Export</a>").await;
     let receipt =

@@ -2,6 +2,7 @@
 
 mod busy;
 mod files;
+mod guards;
 mod ids;
 mod looking;
 mod pages;

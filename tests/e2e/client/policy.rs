@@ -4,7 +4,7 @@ use ace_tests::{Agent, Site, assert_hides, assert_shows};
 use serde_json::json;
 
 /// `{site}` in the rules is the origin of the agent's site.
-async fn bound_by(rules: &str) -> Agent {
+pub async fn bound_by(rules: &str) -> Agent {
     let site = Site::start().await;
     let mut options = Options::default();
     let rules = rules.replace("{site}", &site.url(""));
@@ -72,7 +72,9 @@ async fn no_document_is_requested_from_another_origin() {
     for name in ["Link", "Redirect", "Script", "Form"] {
         assert_shows(agent.attempt(Step::click(name)).await, &["forbidden: "]);
     }
-    assert_shows(agent.attempt(Step::click("Popup")).await, &["forbidden: "]);
+    let popup = agent.attempt(Step::click("Popup")).await.to_string();
+    assert_shows(&popup, &["forbidden: "]);
+    assert_hides(&popup, &["href", "Link"]);
     drop(agent.browser.attach(agent.target_id()).await.unwrap());
     assert_shows(agent.must(Step::click("On")).await, &["Inside"]);
     assert_eq!(agent.site.hits("/away"), 0);

@@ -165,3 +165,12 @@ fn a_client_that_leaves_in_mid_action_holds_nobody_up() {
     rig.tell(Event::Left { session: 2 });
     assert_eq!(rig.reply_to(calls[1])["ok"], true);
 }
+
+#[test]
+fn a_ban_holds_back_the_press_and_spares_other_controls() {
+    let mut rig = rig();
+    let under = |name: &str| json!({"action": "click", "bans": [{"name": name}]});
+    assert_eq!(rig.act(BUTTON, under("go"))["code"], "forbidden");
+    assert_eq!(count(&rig, "Press"), 0);
+    assert_eq!(rig.act(BUTTON, under("stop"))["ok"], true);
+}
