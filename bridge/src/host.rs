@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ace_cdp::launch::{BrowserProcess, LaunchError, LaunchOptions};
-use ace_cdp::{self as cdp, Session};
+use ace_cdp::{self as cdp, Link, Session};
 use ace_core::wire::ChangesParams;
 use serde_json::json;
 use tokio::net::TcpListener;
@@ -17,9 +17,11 @@ use url::Url;
 
 use crate::proxy::Proxy;
 use crate::tabs::Tabs;
+use crate::upstream::{Funnel, Upstream};
 
 /// A patched browser answers the probe from its browser process, whatever the page is doing.
 const PROBE_DEADLINE: Duration = Duration::from_secs(3);
+const SHARING_DEADLINE: Duration = Duration::from_secs(60);
 
 /// Why there is no endpoint.
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +33,9 @@ pub enum Error {
     /// The browser did not answer.
     #[error(transparent)]
     Browser(#[from] ace_cdp::Error),
+    /// The socket is a page's, or something else's.
+    #[error("the socket gives no session on a browser ({0}); attach to the browser's own address")]
+    NotABrowser(String),
     /// The proxy could not listen.
     #[error("cannot listen for clients: {0}")]
     Listen(io::Error),
@@ -64,7 +69,7 @@ impl fmt::Display for HostKind {
 pub struct Host {
     kind: HostKind,
     endpoint: String,
-    upstream: Url,
+    upstream: Upstream,
     browser: Session,
     /// Only for a stock browser.
     tabs: Option<Arc<Tabs>>,
@@ -92,16 +97,35 @@ impl Host {
         Ok(Self { process: Some(process), ..host })
     }
 
-    /// Uses the running browser at `http://HOST:PORT` or a browser-level `ws://` address.
+    /// Uses the running browser at `http://HOST:PORT` or a browser-level `ws://` address. An
+    /// `https://` or `wss://` one is taken to be [hosted](Self::attach_hosted).
     pub async fn attach(endpoint: &str) -> Result<Self, Error> {
+        Self::reach(endpoint, false).await
+    }
+
+    /// The same over a single socket, however many clients there are, since a service gives each
+    /// socket a new browser. The endpoint is then this program's own, also for a patched browser.
+    pub async fn attach_hosted(endpoint: &str) -> Result<Self, Error> {
+        Self::reach(endpoint, true).await
+    }
+
+    async fn reach(endpoint: &str, is_hosted: bool) -> Result<Self, Error> {
         let endpoint = cdp::socket_url(endpoint).await?;
-        let browser = Session::connect(&endpoint).await?;
-        let upstream = Url::parse(&endpoint).expect("a socket has just opened at this address");
+        let mut link = Link::connect(&endpoint).await?;
+        let url = Url::parse(&endpoint).expect("a socket has just opened at this address");
+        let mut funnel = None;
+        if is_hosted || url.scheme() == "wss" {
+            let shared = funnel.insert(Funnel::over(link)).open(None);
+            let shared = tokio::time::timeout(SHARING_DEADLINE, shared).await;
+            link =
+                shared.unwrap_or_else(|late| Err(late.to_string())).map_err(Error::NotABrowser)?;
+        }
+        let browser = Session::over(link);
         let kind = detect(&browser).await?;
         let mut host = Self {
             kind,
             endpoint,
-            upstream,
+            upstream: Upstream { url, funnel },
             browser,
             tabs: None,
             tasks: JoinSet::new(),
@@ -111,13 +135,21 @@ impl Host {
             let (tabs, watching) = Tabs::watch(&host.browser).await?;
             host.tabs = Some(tabs);
             host.tasks.spawn(watching);
-            let listener =
-                TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(Error::Listen)?;
-            let address = listener.local_addr().map_err(Error::Listen)?;
-            host.endpoint = format!("ws://{address}{}", host.upstream.path());
-            host.serve(listener, None)?;
+        }
+        if kind == HostKind::Bridge || host.upstream.funnel.is_some() {
+            host.listen().await?;
         }
         Ok(host)
+    }
+
+    /// Other users of this machine must not get past a service's own token by way of this port.
+    async fn listen(&mut self) -> Result<(), Error> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(Error::Listen)?;
+        let address = listener.local_addr().map_err(Error::Listen)?;
+        self.endpoint = format!("ws://{address}{}", self.upstream.url.path());
+        let token = self.upstream.funnel.as_ref().map(|_| new_token()).transpose()?;
+        self.endpoint.extend(token.iter().map(|token| format!("?token={token}")));
+        self.serve(listener, token.as_deref())
     }
 
     /// The browser-level `ws://` address that speaks ACE.
@@ -166,6 +198,12 @@ impl Host {
             process.close().await;
         }
     }
+}
+
+fn new_token() -> Result<String, Error> {
+    let half =
+        || getrandom::u64().map_err(|error| Error::Listen(io::Error::other(error.to_string())));
+    Ok(format!("{:016x}{:016x}", half()?, half()?))
 }
 
 /// Tries a harmless command on a tab, since the version does not tell.

@@ -20,6 +20,7 @@ mod questions;
 mod session;
 mod tab;
 mod tabs;
+mod upstream;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;

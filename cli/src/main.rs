@@ -6,6 +6,7 @@ mod daemon;
 mod driver;
 mod log;
 mod mcp;
+mod rpc;
 
 use std::process::ExitCode;
 

@@ -14,8 +14,10 @@ use crate::downloads::Downloads;
 use crate::ids::Numbering;
 use crate::policy::{Guard, Warden};
 use crate::secrets::Secrets;
+use crate::settings::{Outfitter, Viewports};
 use crate::text::{clip, escape, quote};
-use crate::{Error, NamedSecrets, Page, Policy, Result, address};
+use crate::trace::Trace;
+use crate::{Error, Logins, NamedSecrets, Page, Policy, Result, Settings, address};
 
 /// How a [`Browser`] and its pages behave.
 #[derive(Clone, Debug, Default)]
@@ -42,6 +44,12 @@ pub struct Options {
     pub is_guest: bool,
     /// The most pixels on a side of a picture. A larger one is scaled down, and then cut.
     pub picture_side: Option<u32>,
+    /// The size, language, proxy and so on.
+    pub settings: Settings,
+    /// The cookies and storage to start with. A guest needs `isolated` for them.
+    pub logins: Option<Logins>,
+    /// Where to record every step, with its receipt and a picture.
+    pub trace_folder: Option<PathBuf>,
 }
 
 /// A host of the protocol: a patched browser, or the bridge. Clones share one connection.
@@ -55,8 +63,11 @@ pub(crate) struct Shared {
     pub warden: Warden,
     pub secrets: Secrets,
     pub numbering: Numbering,
+    pub outfitter: Outfitter,
+    pub trace: Option<Trace>,
+    pub context: Context,
+    viewports: Viewports,
     upload_folders: watch::Sender<Vec<PathBuf>>,
-    context: Context,
 }
 
 /// A tab.
@@ -79,11 +90,24 @@ pub struct PageInfo {
 }
 
 impl Browser {
-    /// Connects to `http://HOST:PORT` or a browser-level `ws://` address.
+    /// Connects to `http://HOST:PORT` or a browser-level `ws://` address, or to their secure forms.
     pub async fn connect(endpoint: &str, options: Options) -> Result<Self> {
-        let context = Context::enter(Session::connect(endpoint).await?, options.isolated).await?;
-        let is_guest = options.is_guest && !options.isolated;
+        let (settings, is_guest) = (&options.settings, options.is_guest && !options.isolated);
+        settings.check()?;
+        if is_guest && options.logins.is_some() {
+            let cause =
+                "a state would replace the logins of the browser's other users; add --isolated";
+            return Err(Error::Invalid(cause.into()));
+        }
+        let session = Session::connect(endpoint).await?;
+        let context = Context::enter(session, options.isolated, settings.parsed_proxy()?).await?;
+        if let Some(logins) = &options.logins {
+            logins.restore(&context).await?;
+        }
         Ok(Self(Arc::new(Shared {
+            trace: options.trace_folder.as_deref().map(Trace::open).transpose()?,
+            outfitter: Outfitter::start(settings, &context, is_guest).await?,
+            viewports: Viewports::new(settings.viewport, options.is_guest),
             downloads: Downloads::start(&context, options.download_folder.as_deref(), is_guest)
                 .await?,
             warden: Warden::start(&options.policy, &context).await?,
@@ -93,6 +117,13 @@ impl Browser {
             context,
             options,
         })))
+    }
+
+    /// Every cookie, and the local storage of the sites that this connection has been at. Any
+    /// policy forbids it.
+    pub async fn logins(&self) -> Result<Logins> {
+        self.0.options.policy.check_export()?;
+        Logins::gather(&self.0.context).await
     }
 
     /// Adds a folder to [`Options::upload_folders`].
@@ -129,7 +160,7 @@ impl Browser {
     pub async fn new_page(&self) -> Result<Page> {
         let made =
             self.0.context.send("Target.createTarget", json!({"url": "about:blank"})).await?;
-        self.page(made["targetId"].as_str().unwrap_or_default(), None).await
+        self.page(made["targetId"].as_str().unwrap_or_default(), None, true).await
     }
 
     /// Opens a tab at `url`, and waits until it is ready.
@@ -147,7 +178,7 @@ impl Browser {
         let mut targets = self.targets().await?;
         targets.retain(|target| target.target_id.starts_with(&target_id.to_uppercase()));
         match &targets[..] {
-            [only] => self.page(&only.target_id, only.opener_id.clone()).await,
+            [only] => self.page(&only.target_id, only.opener_id.clone(), self.is_own(only)).await,
             [] => Err(Error::NotFound(format!(
                 "no tab has the id {}; list the tabs",
                 quote(target_id)
@@ -159,12 +190,22 @@ impl Browser {
         }
     }
 
-    async fn page(&self, target_id: &str, opener: Option<String>) -> Result<Page> {
+    /// Whether nobody else has a use for the tab's size.
+    fn is_own(&self, tab: &PageInfo) -> bool {
+        let Shared { options, context, .. } = &*self.0;
+        let is_unused = !options.is_guest && tab.url == "about:blank";
+        let is_popup = tab.opener_id.as_ref().is_some_and(|opener| context.tabs.has(opener));
+        tab.is_tab() && (options.isolated || is_unused || is_popup)
+    }
+
+    async fn page(&self, target_id: &str, opener: Option<String>, is_own: bool) -> Result<Page> {
         let session = self.session().attach(target_id).await?;
         self.0.context.tabs.add(target_id);
+        self.0.outfitter.claim(target_id).await?;
+        let sizing = self.0.viewports.size(&session, target_id, is_own).await;
         let guard =
             Guard::start(&self.0.options.policy, self.session(), &session, target_id, true).await?;
-        Ok(Page::new(self.clone(), target_id, session, guard, opener))
+        Ok(Page::new(self.clone(), target_id, session, guard, sizing, opener))
     }
 
     /// The tabs and frames of this context.

@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use crate::cdp::Session;
+use crate::logins::Visited;
+use crate::settings::Proxy;
 use crate::{PageInfo, Result};
 
 #[derive(Clone, Debug)]
@@ -16,6 +18,7 @@ pub(crate) struct Context {
     /// `None` for the default context.
     id: Option<String>,
     pub tabs: OwnTabs,
+    pub visited: Visited,
 }
 
 /// The target ids of the tabs that the connection has worked in, or that those have opened.
@@ -34,14 +37,17 @@ impl OwnTabs {
 
 impl Context {
     /// An isolated context ends with the connection.
-    pub async fn enter(session: Session, isolated: bool) -> Result<Self> {
+    pub async fn enter(session: Session, isolated: bool, proxy: Option<Proxy>) -> Result<Self> {
         let mut id = None;
         if isolated {
-            let made =
-                session.send("Target.createBrowserContext", json!({"disposeOnDetach": true}));
-            id = made.await?["browserContextId"].as_str().map(str::to_owned);
+            let mut terms = proxy.map(|proxy| proxy.terms()).unwrap_or_default();
+            terms["disposeOnDetach"] = true.into();
+            let made = session.send("Target.createBrowserContext", terms).await?;
+            id = made["browserContextId"].as_str().map(str::to_owned);
+        } else if let Some(proxy) = proxy {
+            proxy.check_in_use(&session).await?;
         }
-        Ok(Self { session, id, tabs: OwnTabs::default() })
+        Ok(Self { session, id, tabs: OwnTabs::default(), visited: Visited::default() })
     }
 
     /// Sends a command that takes a `browserContextId`.

@@ -2,10 +2,7 @@
 
 use std::fmt::Write;
 
-use html_escape::encode_safe;
-
-use crate::printable;
-use crate::text::clip;
+use crate::text::{clip, html};
 use crate::tree::is_control;
 use crate::view::outline;
 use crate::wire::{Bounds, Node, PageContent};
@@ -73,8 +70,4 @@ fn write_box(out: &mut String, attributes: &str, bounds: Bounds, about: &str) {
         "<i {attributes} style=\"{style}\" title=\"{}\"></i>",
         html(&clip(about, 300))
     );
-}
-
-fn html(text: &str) -> String {
-    encode_safe(&printable(text)).into_owned()
 }

@@ -91,6 +91,11 @@ pub fn printable(text: &str) -> String {
     out
 }
 
+/// For an element's text, or a quoted attribute.
+pub(crate) fn html(text: &str) -> String {
+    html_escape::encode_safe(&printable(text)).into_owned()
+}
+
 pub(crate) fn clip(text: &str, chars: usize) -> Cow<'_, str> {
     match text.char_indices().nth(chars) {
         Some((end, _)) => format!("{}…", &text[..end]).into(),

@@ -1,6 +1,6 @@
 //! The endpoint that clients see: Chromium's HTTP discovery and WebSockets, passed on.
 //!
-//! Each client's socket has a socket of its own to the browser, and the bridge works on yet
+//! Each client's socket has a link of its own to the browser, and the bridge works on yet
 //! another. So no id is rewritten, none of the bridge's traffic mixes in, and a client's sessions end with it.
 
 mod access;
@@ -12,6 +12,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
+use ace_cdp::Link;
 use http_body_util::Full;
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{self, HeaderValue};
@@ -22,26 +23,23 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::handshake;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
-use tokio_tungstenite::tungstenite::{self, handshake};
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
-use url::Url;
 
 use crate::tabs::Tabs;
+use crate::upstream::{self, PAGE_PATH, Upstream};
 use access::Access;
 
-/// Chromium's own limits on what it takes and what it sends.
+/// Chromium's own limit on what it takes.
 const MAX_COMMAND: usize = 100 << 20;
-const MAX_ANSWER: usize = 256 << 20;
 const UPSTREAM_DEADLINE: Duration = Duration::from_secs(30);
 
 type Response = hyper::Response<Full<Bytes>>;
-type BrowserSocket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 /// One listener's view of the browser.
 pub(crate) struct Proxy {
-    /// The browser-level socket's address.
-    upstream: Url,
+    upstream: Upstream,
     access: Access,
     /// `None` if the browser answers the three commands itself.
     tabs: Option<Arc<Tabs>>,
@@ -50,13 +48,17 @@ pub(crate) struct Proxy {
 /// A WebSocket that both ends have agreed to, once the client has its answer.
 struct Upgrade {
     client: hyper::upgrade::OnUpgrade,
-    browser: BrowserSocket,
+    browser: Link,
     /// Set for a page's own socket.
     target_id: Option<String>,
 }
 
 impl Proxy {
-    pub(crate) fn new(upstream: Url, token: Option<&str>, tabs: Option<Arc<Tabs>>) -> Arc<Self> {
+    pub(crate) fn new(
+        upstream: Upstream,
+        token: Option<&str>,
+        tabs: Option<Arc<Tabs>>,
+    ) -> Arc<Self> {
         Arc::new(Self { upstream, access: Access::new(token), tabs })
     }
 
@@ -89,8 +91,7 @@ impl Proxy {
 
         let Upgrade { client, browser, target_id } = upgraded.try_recv().ok()?;
         let client = TokioIo::new(client.await.ok()?);
-        let client =
-            WebSocketStream::from_raw_socket(client, Role::Server, Some(limits(MAX_COMMAND))).await;
+        let client = WebSocketStream::from_raw_socket(client, Role::Server, Some(limits())).await;
         relay::run(client, browser, self.tabs.clone(), target_id).await;
         Some(())
     }
@@ -106,6 +107,8 @@ impl Proxy {
         let answer = async {
             if request.headers().contains_key(header::UPGRADE) {
                 self.upgrade(request, upgrades).await
+            } else if self.upstream.funnel.is_some() && discovery::asks_version(&request) {
+                self.version(&request).await.unwrap_or_else(|(status, why)| plain(status, why))
             } else {
                 self.forward(request).await.unwrap_or_else(|error| gone(error.without_url()))
             }
@@ -122,30 +125,23 @@ impl Proxy {
             Ok(accepted) => accepted,
             Err(error) => return plain(StatusCode::BAD_REQUEST, error.to_string()),
         };
-        let mut url = self.upstream.clone();
-        url.set_path(request.uri().path());
-        match connect_async_with_config(url.as_str(), Some(limits(MAX_ANSWER)), true).await {
-            Ok((browser, _)) => {
-                let target_id = url.path().strip_prefix("/devtools/page/").map(str::to_owned);
-                _ = upgrades.send(Upgrade {
-                    client: hyper::upgrade::on(&mut request),
-                    browser,
-                    target_id,
-                });
+        let path = request.uri().path();
+        match self.upstream.open(path).await {
+            Ok(browser) => {
+                let target_id = path.strip_prefix(PAGE_PATH).map(str::to_owned);
+                let client = hyper::upgrade::on(&mut request);
+                _ = upgrades.send(Upgrade { client, browser, target_id });
                 accepted
             }
-            Err(tungstenite::Error::Http(refusal)) => {
-                plain(refusal.status(), refusal.into_body().unwrap_or_default())
-            }
-            Err(error) => gone(error),
+            Err((status, reason)) => plain(status, reason),
         }
     }
 }
 
-fn limits(message: usize) -> WebSocketConfig {
+fn limits() -> WebSocketConfig {
     WebSocketConfig::default()
-        .max_message_size(Some(message))
-        .max_frame_size(Some(message))
+        .max_message_size(Some(MAX_COMMAND))
+        .max_frame_size(Some(MAX_COMMAND))
         // It is zeroed before each read, and most messages are small.
         .read_buffer_size(16 << 10)
 }
@@ -158,5 +154,6 @@ fn plain(status: StatusCode, body: impl Into<Bytes>) -> Response {
 }
 
 fn gone(cause: impl std::fmt::Display) -> Response {
-    plain(StatusCode::BAD_GATEWAY, format!("The browser does not answer: {cause}"))
+    let (status, reason) = upstream::gone(cause);
+    plain(status, reason)
 }

@@ -1,4 +1,4 @@
-//! One client's WebSocket, joined to its own socket to the browser.
+//! One client's WebSocket, joined to its own link to the browser.
 //!
 //! Of a command only the envelope is parsed, and of the browser's messages only the first few
 //! bytes. Nothing is queued: a client that does not read holds up its own socket, and no other.
@@ -7,8 +7,9 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use ace_cdp::Link;
 use futures_util::stream::{SplitSink, SplitStream};
-use futures_util::{SinkExt, StreamExt};
+use futures_util::{Sink, SinkExt, Stream, StreamExt};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -18,8 +19,8 @@ use tokio::task::JoinSet;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::{self, Message};
 
+use super::MAX_COMMAND;
 use super::hidden::Hidden;
-use super::{BrowserSocket, MAX_COMMAND};
 use crate::lock;
 use crate::session::{ClientSession, Navigation, Rejection, method_named};
 use crate::tabs::Tabs;
@@ -52,12 +53,11 @@ struct Relay<S> {
 /// `target_id` is set for a page's own socket.
 pub(super) async fn run<S: AsyncRead + AsyncWrite + Unpin + Send + 'static>(
     client: WebSocketStream<S>,
-    browser: BrowserSocket,
+    Link { commands: to_browser, answers: from_browser }: Link,
     tabs: Option<Arc<Tabs>>,
     target_id: Option<String>,
 ) {
     let (to_client, from_client) = client.split();
-    let (to_browser, from_browser) = browser.split();
     let relay = Arc::new(Relay {
         to_client: to_client.into(),
         tabs,
@@ -87,7 +87,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
     async fn pass_commands(
         self: &Arc<Self>,
         mut from_client: SplitStream<WebSocketStream<S>>,
-        mut to_browser: SplitSink<BrowserSocket, Message>,
+        mut to_browser: impl Sink<Message, Error = tungstenite::Error> + Unpin,
     ) -> tungstenite::Result<()> {
         let (mut answering, mut _releases) = (JoinSet::new(), None);
         let room = Arc::new(Semaphore::new(MOST_COMMANDS));
@@ -149,7 +149,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
 
     async fn pass_answers(
         &self,
-        mut from_browser: SplitStream<BrowserSocket>,
+        mut from_browser: impl Stream<Item = tungstenite::Result<Message>> + Unpin,
     ) -> tungstenite::Result<()> {
         let mut hidden = Hidden::default();
         while let Some(message) = from_browser.next().await {

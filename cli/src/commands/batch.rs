@@ -98,7 +98,8 @@ impl Do {
     }
 }
 
-fn parse(line: &str) -> Result<Planned> {
+/// A step in the words of `ace do`, and the budget that it names.
+pub fn parse(line: &str) -> Result<Planned> {
     let line = line.trim();
     let line = line.strip_prefix("ace ").unwrap_or(line);
     // A script has quotes of its own.
@@ -227,14 +228,20 @@ pub(super) async fn run(
         *file = std::path::absolute(&*file)?;
     }
     let mut reply = daemon::ask(&common.session, setup, Request::Act { steps, budget }).await?;
-    for (file, picture) in pictures.iter().zip(std::mem::take(&mut reply.pictures)) {
+    save_pictures(pictures.into_iter().map(Some), &mut reply);
+    Ok(reply)
+}
+
+/// Each goes to its file, if it has one.
+pub fn save_pictures(files: impl Iterator<Item = Option<PathBuf>>, reply: &mut Reply) {
+    for (file, picture) in files.zip(reply.pictures.clone()) {
         // The steps have been done, so their receipt must not be lost to an error.
-        match save(file, &BASE64_STANDARD.decode(picture)?) {
-            Ok(saved) => reply.add_line(&saved.text),
-            Err(error) => reply.fail(&format!("{error:#}")),
+        match file.map(|file| save(&file, &BASE64_STANDARD.decode(picture)?)) {
+            Some(Ok(saved)) => reply.add_line(&saved.text),
+            Some(Err(error)) => reply.fail(&format!("{error:#}")),
+            None => {}
         }
     }
-    Ok(reply)
 }
 
 #[cfg(test)]

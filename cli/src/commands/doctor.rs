@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use ace_bridge::{Host, HostKind};
 use ace_client::cdp::Session;
-use ace_client::launch::find_browser;
+use ace_client::launch::{find_browser, installed_browsers};
 use ace_client::wire::ReadParams;
 use anyhow::{Context, ensure};
 use serde_json::json;
@@ -28,7 +28,12 @@ pub async fn run(Args { browser }: Args) -> anyhow::Result<ExitCode> {
             let address = endpoint.split('?').next().unwrap_or_default();
             report("browser", address.rsplit('@').next().unwrap_or_default());
         }
-        None => report("browser", find_browser(&browser.launch_options())?.display()),
+        None => {
+            let path = find_browser(&browser.launch_options())?;
+            let is_installed = installed_browsers().is_some_and(|own| path.starts_with(own));
+            let origin = if is_installed { ", from `ace install`" } else { "" };
+            report("browser", format_args!("{}{origin}", path.display()));
+        }
     }
     let host = browser.host().await?;
     let outcome = examine(&host).await;

@@ -5,6 +5,7 @@ mod batch;
 mod browser_args;
 mod completions;
 mod doctor;
+mod install;
 mod pdf_text;
 mod read;
 mod serve;
@@ -16,10 +17,12 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+pub use batch::{parse as parse_step, save_pictures};
 pub use browser_args::BrowserArgs;
+pub use session::address;
 
 use crate::driver::{Grant, Reply, Request};
-use crate::{daemon, log, mcp};
+use crate::{daemon, log, mcp, rpc};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -83,6 +86,10 @@ enum Command {
     Inspect(read::Inspect),
     /// Let the running session upload from a folder, or download to one
     Allow(Grant),
+    /// Save the session's logins, for --state
+    State(session::State),
+    /// Make one page of what --trace has recorded
+    Trace(session::Trace),
     /// List the open sessions
     Sessions,
     /// End the session, and any browser that it started
@@ -91,12 +98,17 @@ enum Command {
     Mcp(mcp::Args),
     /// Offer a CDP endpoint with the ACE commands, on any Chrome, Edge or Chromium
     Serve(serve::Args),
+    /// Check and unpack a patched browser, which ace then prefers
+    Install(install::Args),
     /// Say which browser and host would be used, and try a read
     Doctor(doctor::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
     #[command(hide = true)]
     Daemon,
+    /// Serve the Python or TypeScript package on standard input and output
+    #[command(hide = true)]
+    Rpc,
     /// Turn a PDF on standard input into text
     #[command(hide = true)]
     PdfText,
@@ -139,6 +151,10 @@ impl Command {
             Self::Batch(args) => args.run(common).await?,
             Self::Eval(args) => args.run(common).await?,
             Self::Allow(grant) => session::allow(grant, common).await?,
+            Self::State(args) => args.run(common).await?,
+            Self::Trace(args) => args.run()?,
+            Self::Install(args) => install::run(args).await?,
+            Self::Rpc => rpc::serve().await,
             Self::Sessions => daemon::list().await?,
             Self::Tabs(args) => args.run(common).await?,
             Self::Screenshot(args) => args.run(common).await?,

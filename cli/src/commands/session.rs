@@ -1,11 +1,10 @@
-//! `ace open`, `tabs`, `screenshot`, `eval` and `allow`.
+//! `ace open`, `tabs`, `screenshot`, `eval`, `allow`, `state` and `trace`.
 
 use std::path::{Path, PathBuf};
 
 use ace_client::{Error, Step, Verb};
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::json;
 use url::Url;
 
 use super::Common;
@@ -127,14 +126,39 @@ pub(super) async fn allow(mut grant: Grant, common: &Common) -> Result<Reply> {
     common.ask(Request::Allow(grant)).await
 }
 
+#[derive(clap::Args)]
+pub struct State {
+    /// The JSON file to write. Whoever has it can act in your name
+    file: PathBuf,
+}
+
+impl State {
+    pub(super) async fn run(self, common: &Common) -> Result<Reply> {
+        common.ask(Request::SaveState(std::path::absolute(self.file)?)).await
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Trace {
+    /// What --trace has named
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl Trace {
+    pub(super) fn run(self) -> Result<Reply> {
+        save(&self.folder.join("index.html"), ace_client::trace_page(&self.folder)?.as_bytes())
+    }
+}
+
 pub(super) fn save(file: &Path, content: &[u8]) -> Result<Reply> {
     let name = file.display();
     std::fs::write(file, content).with_context(|| format!("cannot write {name}"))?;
-    Ok(Reply::new(format!("saved {name}"), json!({"ok": true, "file": name.to_string()})))
+    Ok(Reply::saved(file))
 }
 
 /// The address of a file that exists; any other address as it is.
-pub(super) fn address(source: &str) -> Result<String, Error> {
+pub fn address(source: &str) -> Result<String, Error> {
     let file = Path::new(source).canonicalize().ok();
     let named = match source.rsplit_once('@') {
         Some((credentials, rest)) if credentials.contains(':') => format!("…@{rest}"),

@@ -25,7 +25,7 @@ use crate::driver::{NotOpen, Reply, Request, Setup, Status};
 #[derive(Serialize, Deserialize)]
 enum Message {
     /// With the set-up that the command's flags named, if they named any.
-    Ask(Option<Setup>, Box<Request>),
+    Ask(Option<Box<Setup>>, Box<Request>),
     Close,
     Describe,
 }
@@ -65,7 +65,7 @@ pub async fn ask(session: &str, setup: Option<Setup>, request: Request) -> Resul
         .into());
     };
     let named = setup.filter(|setup| *setup != Setup::default());
-    exchange(socket, &Message::Ask(named, request.into())).await
+    exchange(socket, &Message::Ask(named.map(Box::new), request.into())).await
 }
 
 pub async fn close(session: &str) -> Result<Reply> {

@@ -34,10 +34,11 @@ pub async fn serve(session: &str) -> Result<()> {
     let queue = Queue::new(driver);
     let mut commands = JoinSet::new();
     let mut terminate = signal(SignalKind::terminate())?;
+    let mut idle = Box::pin(queue.idle(setup.idle_timeout));
     let closer = loop {
         tokio::select! {
             accepted = listener.accept() => {
-                commands.spawn(answer(accepted?.0, setup.clone(), queue.join()));
+                commands.spawn(answer(accepted?.0, setup.clone(), queue.join(), queue.clone()));
             }
             Some(done) = commands.join_next() => {
                 if let Ok(closer @ Some(_)) = done {
@@ -45,8 +46,10 @@ pub async fn serve(session: &str) -> Result<()> {
                 }
             }
             _ = terminate.recv() => break None,
+            () = &mut idle => break None,
         }
     };
+    drop(idle);
     _ = fs::remove_file(&place.socket);
     // Closing does not wait for a command that is stuck.
     commands.shutdown().await;
@@ -119,17 +122,23 @@ fn refuse(why: &str) -> Reply {
 }
 
 /// Gives the socket back if it asks to close the session.
-async fn answer(mut socket: UnixStream, setup: Setup, turn: Turn) -> Option<UnixStream> {
+async fn answer(
+    mut socket: UnixStream,
+    setup: Setup,
+    turn: Turn,
+    queue: Queue,
+) -> Option<UnixStream> {
     let caller = Caller::default();
     let message = timeout(SILENCE, read((&mut socket).take(LONGEST_MESSAGE))).await.ok()?;
     let reply = match message {
         Ok(Message::Close) => return Some(socket),
         Ok(Message::Describe) => describe(turn).await,
-        Ok(Message::Ask(Some(named), _)) if named != setup => refuse(
+        Ok(Message::Ask(Some(named), _)) if *named != setup => refuse(
             "this session runs with other browser flags; add a folder with `ace allow`, \
             or else `ace close` it or name another --session",
         ),
         Ok(Message::Ask(_, request)) => {
+            queue.note_call();
             attend(&mut socket, &caller, turn.handle(*request, caller.clone())).await
         }
         Err(_) => {

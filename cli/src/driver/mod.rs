@@ -4,6 +4,7 @@ mod grant;
 mod popup;
 mod queue;
 mod reply;
+mod settings;
 mod setup;
 
 use std::collections::HashMap;
@@ -58,6 +59,7 @@ pub enum Request {
     Look(Box<Step>),
     Inspect,
     Allow(Grant),
+    SaveState(std::path::PathBuf),
 }
 
 pub struct Driver {
@@ -86,7 +88,6 @@ impl Driver {
     pub fn new(setup: Setup) -> Result<Self> {
         let mut options = setup.options()?;
         options.budget = Some(READ_BUDGET);
-        options.pdf_reader = vec![std::env::current_exe()?.into(), "pdf-text".into()];
         Ok(Self {
             setup,
             options,
@@ -130,7 +131,11 @@ impl Driver {
         // These answers are data, or go to the user, and have no room for news.
         let takes_news = !matches!(
             request,
-            Request::Tree(_) | Request::Look(_) | Request::Inspect | Request::Allow(_)
+            Request::Tree(_)
+                | Request::Look(_)
+                | Request::Inspect
+                | Request::Allow(_)
+                | Request::SaveState(_)
         );
         caller.progress.send_replace("working".into());
         let cancelled = caller.cancelled.clone();
@@ -200,6 +205,10 @@ impl Driver {
                 }
             }
             Request::Allow(grant) => self.allow(grant).await?,
+            Request::SaveState(file) => {
+                self.browser(false).await?.logins().await?.save(&file)?;
+                Reply::saved(&file)
+            }
             Request::Inspect => Reply::new(self.page().await?.inspect().await?, ()),
         })
     }
@@ -273,7 +282,7 @@ impl Driver {
             Err(NotOpen("the browser has ended, and its pages with it; open an address".into()))?;
         }
         self.host = None;
-        let host = self.host.insert(self.setup.browser.host().await?);
+        let host = self.host.insert(self.setup.host().await?);
         let browser = Browser::connect(host.endpoint(), self.options.clone()).await?;
         Ok(self.adopt(browser))
     }
@@ -327,5 +336,6 @@ impl Driver {
         if let Some(host) = self.host.take() {
             host.close().await;
         }
+        self.current = None;
     }
 }

@@ -2,10 +2,11 @@
 
 use std::pin::Pin;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, MaybeDone, maybe_done};
-use tokio::sync::{Mutex, OwnedMutexGuard, watch};
+use tokio::sync::{Mutex, Notify, OwnedMutexGuard, watch};
 use tokio_util::sync::CancellationToken;
 
 use super::{Driver, Reply, Request};
@@ -31,14 +32,31 @@ impl Default for Caller {
 }
 
 #[derive(Clone)]
-pub struct Queue(Arc<Mutex<Driver>>);
+pub struct Queue(Arc<Mutex<Driver>>, Arc<Notify>);
 
 /// A place in the queue, which is given up when this is dropped.
 pub struct Turn(MaybeDone<BoxFuture<'static, OwnedMutexGuard<Driver>>>);
 
 impl Queue {
     pub fn new(driver: Driver) -> Self {
-        Self(Arc::new(Mutex::new(driver)))
+        Self(Arc::new(Mutex::new(driver)), Arc::default())
+    }
+
+    /// Ends once no call has run or come for so many seconds. Without any, it never does.
+    pub async fn idle(&self, seconds: Option<u32>) {
+        let Some(seconds) = seconds else { return std::future::pending().await };
+        loop {
+            drop(self.0.lock().await);
+            let patience = Duration::from_secs(seconds.into());
+            if tokio::time::timeout(patience, self.1.notified()).await.is_err() {
+                return;
+            }
+        }
+    }
+
+    /// For a call, which ends a time of idleness. A listing of the sessions is none.
+    pub fn note_call(&self) {
+        self.1.notify_one();
     }
 
     pub fn join(&self) -> Turn {

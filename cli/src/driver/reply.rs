@@ -70,6 +70,11 @@ impl Reply {
         }
     }
 
+    pub fn saved(file: &std::path::Path) -> Self {
+        let name = file.display().to_string();
+        Self::new(format!("saved {name}"), json!({"ok": true, "file": name}))
+    }
+
     pub fn add_line(&mut self, line: &str) {
         self.text = format!("{}\n{line}", self.text).trim_start_matches('\n').to_owned();
     }

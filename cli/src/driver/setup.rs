@@ -2,15 +2,19 @@
 
 use std::path::PathBuf;
 
-use ace_client::{Error, Options, Policy};
+use ace_bridge::Host;
+use ace_client::{Error, Logins, Options, Policy};
 use serde::{Deserialize, Serialize};
 
+use super::settings::SettingArgs;
 use crate::commands::BrowserArgs;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Browser")]
+#[serde(default, rename_all = "camelCase")]
 pub struct Setup {
     #[command(flatten)]
+    #[serde(flatten)]
     pub browser: BrowserArgs,
     /// Work in a context of its own, apart from the browser's other tabs and cookies
     #[arg(long)]
@@ -26,8 +30,23 @@ pub struct Setup {
     pub uploads: Vec<PathBuf>,
     /// Let a step write this environment variable's value, which is never shown; may be repeated
     #[arg(long = "secret", value_name = "NAME")]
-    #[serde(default)]
     pub secrets: Vec<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    settings: SettingArgs,
+    /// Start with the logins that `ace state` or Playwright has saved
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// Record every step in this folder, with its receipt and a picture
+    #[arg(long, value_name = "DIR")]
+    trace: Option<PathBuf>,
+    /// End the browser after this long without a command
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
+    pub idle_timeout: Option<u32>,
+    /// A field of none of these names, which a program has misspelt.
+    #[arg(skip)]
+    #[serde(flatten)]
+    unknown: serde_json::Map<String, serde_json::Value>,
 }
 
 pub(super) fn check_upload_folders(folders: &[PathBuf]) -> Result<(), Error> {
@@ -40,17 +59,33 @@ pub(super) fn check_upload_folders(folders: &[PathBuf]) -> Result<(), Error> {
 impl Setup {
     /// The same from any working directory.
     pub fn absolute(mut self) -> std::io::Result<Self> {
-        let single = [&mut self.policy, &mut self.downloads, &mut self.browser.profile];
-        for path in single.into_iter().flatten().chain(&mut self.uploads) {
+        let Self { policy, downloads, state, trace, browser, uploads, .. } = &mut self;
+        let single = [policy, downloads, state, trace, &mut browser.profile];
+        for path in single.into_iter().flatten().chain(uploads) {
             *path = std::path::absolute(&*path)?;
         }
         Ok(self)
     }
 
+    pub async fn host(&self) -> anyhow::Result<Host> {
+        let mut browser = self.browser.clone();
+        browser.browser_args.extend(self.settings.checked()?.browser_flags()?);
+        Ok(browser.host().await?)
+    }
+
     pub fn options(&self) -> Result<Options, Error> {
+        if let Some(name) = self.unknown.keys().next() {
+            return Err(Error::Invalid(format!("there is no setting {name:?}")));
+        }
         check_upload_folders(&self.uploads)?;
         let mut options = Options::default();
         options.isolated = self.isolated;
+        options.settings = self.settings.checked()?;
+        options.logins = self.state.as_ref().map(Logins::load).transpose()?;
+        options.trace_folder.clone_from(&self.trace);
+        if let Ok(own) = std::env::current_exe() {
+            options.pdf_reader = vec![own.into(), "pdf-text".into()];
+        }
         options.policy = self.policy.as_ref().map(Policy::load).transpose()?.unwrap_or_default();
         options.download_folder.clone_from(&self.downloads);
         options.upload_folders.clone_from(&self.uploads);

@@ -46,6 +46,7 @@ struct Server {
 
 /// Serves until the host closes standard input.
 pub async fn serve(Args { allow_eval, setup }: Args) -> Result<()> {
+    let idle_timeout = setup.idle_timeout;
     let mut driver = Driver::new(setup)?;
     let behavior = driver.options().policy.behavior().to_owned();
     let session = format!("mcp-{}", std::process::id());
@@ -59,12 +60,24 @@ pub async fn serve(Args { allow_eval, setup }: Args) -> Result<()> {
     tools.retain(|tool| allow_eval || tool.name != "eval");
     let server = Server { allows_eval: allow_eval, queue: queue.clone(), tools, behavior };
     let transport = AsyncRwTransport::new_server(tokio::io::stdin(), tokio::io::stdout());
-    server.serve(order::InOrder(transport, queue.clone())).await?.waiting().await?;
+    let serving = server.serve(order::InOrder(transport, queue.clone())).await?.waiting();
+    tokio::select! {
+        ended = serving => drop(ended?),
+        never = rest_when_idle(&queue, idle_timeout) => match never {},
+    }
     drop(door);
     if let Ok(mut driver) = tokio::time::timeout(CLOSE_PATIENCE, queue.join().driver()).await {
         driver.close().await;
     }
     Ok(())
+}
+
+/// The server stays, and its next `open` starts another browser.
+async fn rest_when_idle(queue: &Queue, seconds: Option<u32>) -> Infallible {
+    loop {
+        queue.idle(seconds).await;
+        queue.join().driver().await.close().await;
+    }
 }
 
 impl Server {
@@ -149,6 +162,7 @@ impl ServerHandler for Server {
                 return Ok(CallToolResult::error(vec![text]).into());
             }
         };
+        self.queue.note_call();
         let caller = Caller::new(context.ct.clone());
         let reply = tokio::select! {
             reply = turn.handle(request, caller.clone()) => reply,

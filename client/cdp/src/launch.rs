@@ -18,7 +18,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, ChildStderr, Command};
 use tokio::time::timeout;
 
-pub use find::find_browser;
+pub use find::{BUILT_NAMES, find_browser, installed_browsers};
 use janitor::Janitor;
 
 const START_DEADLINE: Duration = Duration::from_secs(60);

@@ -7,11 +7,13 @@ mod command;
 mod discovery;
 mod error;
 pub mod launch;
+mod link;
 mod session;
 mod socket;
 mod surrogates;
 
 pub use command::Command;
-pub use discovery::socket_url;
+pub use discovery::{http_client, socket_url};
 pub use error::{Error, Result};
+pub use link::Link;
 pub use session::{Event, Events, Session};

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use super::socket::Socket;
-use super::{Command, socket_url};
+use super::{Command, Link, socket_url};
 use crate::{Error, Result};
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(30);
@@ -24,10 +24,14 @@ pub struct Session {
 }
 
 impl Session {
-    /// Connects to `http://HOST:PORT` or a `ws://` address, and gives the socket's root session.
+    /// Connects to an address as [`socket_url`] takes it, and gives the socket's root session.
     pub async fn connect(endpoint: &str) -> Result<Self> {
-        let socket = Socket::connect(&socket_url(endpoint).await?).await?;
-        Ok(Self { socket: Arc::new(socket), id: None, deadline: DEFAULT_DEADLINE })
+        Ok(Self::over(Link::connect(&socket_url(endpoint).await?).await?))
+    }
+
+    #[doc(hidden)]
+    pub fn over(link: Link) -> Self {
+        Self { socket: Arc::new(Socket::over(link)), id: None, deadline: DEFAULT_DEADLINE }
     }
 
     /// Attaches to a target.

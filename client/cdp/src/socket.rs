@@ -9,14 +9,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use tokio::sync::{mpsc, oneshot};
 use tokio_tungstenite::tungstenite::Message;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
-use super::Event;
-use super::discovery::{CONNECT_DEADLINE, unreachable};
+use super::{Event, Link};
 use crate::{Error, Result};
 
-/// The largest message that Chromium sends.
-const MAX_MESSAGE: usize = 256 << 20;
 /// Chromium's code for a command sent to a session that has ended.
 const SESSION_NOT_FOUND: i64 = -32001;
 
@@ -78,21 +74,11 @@ struct Failure {
 }
 
 impl Socket {
-    pub(super) async fn connect(url: &str) -> Result<Self> {
-        let config = WebSocketConfig::default()
-            .max_message_size(Some(MAX_MESSAGE))
-            .max_frame_size(Some(MAX_MESSAGE));
-        let connecting = tokio_tungstenite::connect_async_with_config(url, Some(config), true);
-        let (stream, _) = tokio::time::timeout(CONNECT_DEADLINE, connecting)
-            .await
-            .map_err(|late| unreachable(url, late))?
-            .map_err(|error| unreachable(url, error))?;
-
+    pub(super) fn over(Link { commands: mut sink, answers: mut source }: Link) -> Self {
         let (outgoing, mut queue) = mpsc::unbounded_channel();
         let socket = Self { outgoing, routes: Arc::default() };
         let routes = socket.routes.clone();
         tokio::spawn(async move {
-            let (mut sink, mut source) = stream.split();
             let write = async {
                 while let Some(message) = queue.recv().await {
                     sink.send(message).await?;
@@ -112,7 +98,7 @@ impl Socket {
             // Dropping the senders ends every call and event stream.
             *lock(&routes) = Routes { closed: true, ..Routes::default() };
         });
-        Ok(socket)
+        socket
     }
 
     /// Queues the command at once; the receiver fails if the socket closes first.

@@ -52,6 +52,7 @@ impl Page {
         Step::check_batch(steps)?;
         let steps = steps.iter().map(|step| self.with_secret(step)).collect::<Result<Vec<_>>>()?;
         let (mut batch, mut cancelled) = (Batch::default(), std::pin::pin!(cancelled));
+        let mut records = Vec::new();
         for (n, step) in steps.iter().enumerate() {
             batch.left = steps.len() - n - 1;
             on_step(n);
@@ -66,20 +67,24 @@ impl Page {
                 self.latest = None;
                 self.secrets().after_action();
                 result.finish(step, error);
+                records.extend(self.record_step(step, &result, started.elapsed()).await);
                 batch.done.push(result);
-                return Ok(Receipt::new(batch.done, batch.left, View::default()));
+                let receipt = Receipt::new(batch.done, batch.left, View::default());
+                return Ok(self.record_receipt(records, receipt));
             }
             let error = error.or(self.report_downloads(&mut result).err());
             result.finish(step, error);
             self.secrets().filter_result(&mut result);
             result.log(started.elapsed());
+            records.extend(self.record_step(step, &result, started.elapsed()).await);
             batch.done.push(result);
             self.note_step(step, known, &mut batch);
             if !batch.done.last().is_some_and(StepResult::succeeded) {
                 break;
             }
         }
-        Ok(self.receipt(&steps, batch, budget).await)
+        let receipt = self.receipt(&steps, batch, budget).await;
+        Ok(self.record_receipt(records, receipt))
     }
 
     fn with_secret(&self, step: &Step) -> Result<Step> {

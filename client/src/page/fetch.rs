@@ -80,6 +80,7 @@ impl Page {
             return Err(Error::Fault(fault));
         }
         self.policy().check_address(&page.url)?;
+        self.browser.0.context.visited.note(&page.url);
         if page.content.role != "alertdialog" {
             self.guard.check_frames(self.policy()).await?;
         }

@@ -12,6 +12,7 @@ mod operate;
 mod pdf;
 mod perform;
 mod popup;
+mod record;
 mod report;
 mod select;
 mod selector;
@@ -25,6 +26,7 @@ use serde_json::json;
 
 use pdf::Pdf;
 use popup::Popup;
+use record::look;
 use show::Draft;
 
 use crate::act::stale;
@@ -32,10 +34,11 @@ use crate::cdp::Session;
 use crate::ids::{Heirs, Shown};
 use crate::policy::Guard;
 use crate::secrets::Known;
+use crate::settings::Sizing;
 use crate::tree::for_each_mut;
 use crate::view::{Restless, Snapshot, keep_only, outline};
 use crate::wire::{Node, NodeId, PageContent, ReadParams};
-use crate::{Browser, Error, Field, Find, Line, Policy, Read, Result, View};
+use crate::{Browser, Error, Field, Find, Line, Policy, Read, Result, Verb, View};
 
 /// A tab, and what has been shown of it.
 ///
@@ -46,6 +49,7 @@ pub struct Page {
     target_id: String,
     session: Session,
     guard: Guard,
+    _sizing: Option<Sizing>,
     popup: Option<Popup>,
     /// The latest read, uncensored.
     latest: Option<Arc<PageContent>>,
@@ -83,6 +87,7 @@ impl Page {
         target_id: &str,
         session: Session,
         guard: Guard,
+        sizing: Option<Sizing>,
         opener: Option<String>,
     ) -> Self {
         let downloads = browser.0.downloads.ledger().ended.len();
@@ -92,6 +97,7 @@ impl Page {
             popup: opener.map(|opener| Popup::watch(&session, opener)),
             session,
             guard,
+            _sizing: sizing,
             latest: None,
             before_focus: None,
             is_hung: false,
@@ -187,7 +193,8 @@ impl Page {
                 None => (self.whole(&part, Snapshot::new(&part).lines()), source),
             }
         };
-        Ok(self.show(Draft::of(lines, &source), read.budget))
+        let view = self.show(Draft::of(lines, &source), read.budget);
+        Ok(self.record_view(look(Verb::Read, read.scope, None), view))
     }
 
     /// The lines that were added, updated and removed since the last read, receipt or call of
@@ -203,7 +210,7 @@ impl Page {
         if view.more == 0 {
             self.shown.known = Some(page);
         }
-        Ok(view)
+        Ok(self.record_view(look(Verb::Read, None, None), view))
     }
 
     /// The matching nodes, each in its row or card.
@@ -217,7 +224,8 @@ impl Page {
         }
         let page = self.fetch().await?;
         let page = self.censored(page);
-        Ok(self.show(Draft::of(find.lines(&page.content), &page), find.budget))
+        let view = self.show(Draft::of(find.lines(&page.content), &page), find.budget);
+        Ok(self.record_view(look(Verb::Find, None, find.text.clone()), view))
     }
 
     /// Goes on where the latest view was cut, with the page as it was then.
@@ -225,7 +233,8 @@ impl Page {
         if self.rest.is_empty() {
             self.rest = Draft::of(vec![Line::new(0, "[nothing more]".into())], &Arc::default());
         }
-        self.show_rest(budget)
+        let view = self.show_rest(budget);
+        self.record_view(look(Verb::Read, None, None), view)
     }
 
     fn policy(&self) -> &Policy {

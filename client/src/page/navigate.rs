@@ -10,7 +10,7 @@ use super::fetch::LOAD_PATIENCE;
 use super::wait::IS_DOWNLOAD;
 use crate::text::{clip, escape, quote};
 use crate::wire::{PageContent, ReadParams};
-use crate::{Delivery, Error, Result, Step, StepResult, Verb, address};
+use crate::{Delivery, Error, Receipt, Result, Step, StepResult, Verb, View, address};
 
 /// A page that takes this long over nothing is asked whether it has hung.
 const SUSPICION: Duration = Duration::from_secs(1);
@@ -29,8 +29,13 @@ impl Page {
     pub async fn navigate(&mut self, url: &str) -> Result<()> {
         let step = Step::open(url);
         self.pdf = None;
-        let outcome = self.travel(&step, &mut StepResult::new(&step)).await;
-        self.take_refusal().await.map_or(outcome, Err)?;
+        let (started, mut result) = (Instant::now(), StepResult::new(&step));
+        let outcome = self.travel(&step, &mut result).await;
+        result.finish(&step, self.take_refusal().await.or(outcome.err()));
+        let record = self.record_step(&step, &result, started.elapsed()).await;
+        let receipt = Receipt::new(vec![result], 0, View::default());
+        let mut receipt = self.record_receipt(Vec::from_iter(record), receipt);
+        receipt.steps[0].error.take().map_or(Ok(()), Err)?;
         // Only a download ends well without a page to read.
         match self.latest {
             Some(_) => Ok(()),
@@ -74,6 +79,7 @@ impl Page {
     async fn open(&mut self, step: &Step, result: &mut StepResult) -> Result<()> {
         let url = checked_address(step.url.as_deref().unwrap_or_default())?;
         self.policy().check_address(url.as_str())?;
+        self.browser.0.outfitter.before_open(&url);
         self.secrets().learn_credential(url.password().unwrap_or_default());
         let answer =
             self.start("Page.navigate", json!({"url": url.as_str()}), step, result).await?;

@@ -2,7 +2,7 @@
 
 mod ban;
 mod guard;
-mod origins;
+pub(crate) mod origins;
 #[cfg(test)]
 mod tests;
 mod withhold;
@@ -169,6 +169,16 @@ impl Policy {
     pub(crate) fn check_script(&self) -> Result<()> {
         if self.is_given {
             return Err(self.forbids("allows no script; read the page, and act on its nodes"));
+        }
+        Ok(())
+    }
+
+    /// With its cookies, an agent could go on where no policy binds it.
+    pub(crate) fn check_export(&self) -> Result<()> {
+        if self.is_given {
+            return Err(
+                self.forbids("lets no login leave the session; save it in one without a policy")
+            );
         }
         Ok(())
     }

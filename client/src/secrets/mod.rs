@@ -5,7 +5,7 @@ mod secret;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -17,7 +17,7 @@ use crate::tree::{for_each_mut, is_drawn_editor, is_field};
 use crate::wire::{
     Action, ActionChanges, ActionParams, Code, EffectKind, Node, NodeId, PageContent,
 };
-use crate::{Error, Result, StepResult};
+use crate::{Error, Result, Step, StepResult, Verb};
 
 /// Stands where a secret was.
 pub(crate) const MASK: &str = "•••";
@@ -91,8 +91,8 @@ pub(crate) struct Known {
     open: HashSet<String>,
     /// The secret of the action that is under way.
     being_written: Option<String>,
-    /// The documents in which a person can read a named secret.
-    exposing: HashSet<NodeId>,
+    /// The documents in which a person can read a secret, and whether that is a named one.
+    exposing: HashMap<NodeId, bool>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -157,6 +157,9 @@ impl Known {
                 let reason = "a secret is not searched; use `input` to write all of it";
                 return Err(Error::refused(Code::InvalidValue, reason));
             }
+            Action::Replace => {
+                self.open.extend([text.to_owned()].into_iter().chain(action.value.clone()))
+            }
             Action::Keydown if is_secret && action.key.as_deref().is_some_and(copies) => {
                 return Err(Error::refused(
                     Code::Unsupported,
@@ -173,20 +176,26 @@ impl Known {
     }
 
     pub fn is_exposed_in(&self, document: NodeId) -> bool {
-        self.exposing.contains(&document)
+        self.exposing.get(&document) == Some(&true)
+    }
+
+    /// Also one that the agent knows, or that a field has held.
+    pub fn shows_any_in(&self, document: NodeId) -> bool {
+        self.exposing.contains_key(&document)
     }
 
     /// Learns what the host has told of the page's secret fields, and takes all secrets out of it.
     pub fn filter_page(&mut self, page: &mut PageContent) {
         let document = page.content.id;
-        let mut is_exposed = false;
+        let mut exposed = None;
         for private in &mut page.private {
             let Some(value) = private.secret.take() else { continue };
             let field = page.content.find(private.id).filter(|_| private.id != 0);
             self.fields.extend(field.map(|field| (document, FieldName::of(field))));
             self.learn(&value, Source::Held, &page.content);
-            is_exposed |=
-                field.is_some_and(|own| own.input_type != "password") && self.has_named(&value);
+            if field.is_some_and(|own| own.input_type != "password") {
+                exposed = exposed.max(Some(self.has_named(&value)));
+            }
         }
         page.private.retain(|private| !private.embedded.is_empty());
         if self.fields.is_empty() && self.secrets.is_empty() {
@@ -195,7 +204,7 @@ impl Known {
         let mut values = Vec::new();
         for_each_mut(&mut page.content, &mut |node| values.extend(self.take_value(node, document)));
         for value in values {
-            is_exposed |= self.has_named(&value);
+            exposed = exposed.max(Some(self.has_named(&value)));
             self.learn(&value, Source::Held, &page.content);
         }
         for secret in &self.secrets {
@@ -212,13 +221,12 @@ impl Known {
                 }
                 is_there |= !is_open && secret.mask_shown(node, document);
             });
-            is_exposed |= is_there && secret.source == Source::Named;
+            exposed = exposed.max(is_there.then_some(secret.source == Source::Named));
         }
-        if is_exposed {
-            self.exposing.insert(document);
-        } else {
-            self.exposing.remove(&document);
-        }
+        match exposed {
+            Some(is_named) => self.exposing.insert(document, is_named),
+            None => self.exposing.remove(&document),
+        };
     }
 
     fn has_named(&self, text: &str) -> bool {
@@ -306,6 +314,29 @@ impl Known {
                 Value::Object(fields) => values.extend(fields.values_mut()),
                 _ => {}
             }
+        }
+    }
+
+    /// What a step writes stays only if it went into an open field: one that missed may have had a password.
+    pub fn filter_step(&self, step: &mut Step, withholds: bool) {
+        let writes = matches!(
+            step.action,
+            Verb::Input | Verb::InputSubmit | Verb::Type | Verb::Replace | Verb::Keydown
+        );
+        let is_letter = step.key.as_ref().is_some_and(|key| key.chars().count() == 1);
+        let texts = [&mut step.text, &mut step.value].into_iter().flatten();
+        for text in texts.chain(step.key.as_mut().filter(|_| is_letter)) {
+            if withholds || writes && !self.open.contains(text) {
+                *text = MASK.into();
+            }
+            self.filter_quotation(text);
+        }
+        if withholds {
+            step.values = None;
+        }
+        if let Some(url) = &mut step.url {
+            crate::address::strip(url);
+            self.filter_address(url);
         }
     }
 

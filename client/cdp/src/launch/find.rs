@@ -9,6 +9,10 @@ use super::{LaunchError, LaunchOptions};
 const HEADLESS_NAMES: &[&str] =
     &["headless_shell", "chromium-headless-shell", "chrome-headless-shell"];
 
+/// What `gn/package` packs. The first cannot show a window.
+#[doc(hidden)]
+pub const BUILT_NAMES: [&str; 2] = ["headless_shell", "chrome"];
+
 const NAMES: &[&str] = &[
     "chromium",
     "google-chrome-stable",
@@ -21,7 +25,7 @@ const NAMES: &[&str] = &[
 ];
 
 /// The browser that [`BrowserProcess::launch`](super::BrowserProcess::launch) would start: the
-/// one in the options, or else in `ACE_BROWSER`, on the `PATH`, or in a usual place.
+/// one in the options, or else in `ACE_BROWSER`, from `ace install`, on the `PATH`, or in a usual place.
 pub fn find_browser(options: &LaunchOptions) -> Result<PathBuf, LaunchError> {
     if let Some(path) = &options.browser {
         return named(path, "--browser");
@@ -31,10 +35,19 @@ pub fn find_browser(options: &LaunchOptions) -> Result<PathBuf, LaunchError> {
     }
     let headless = if options.headed { &[] } else { HEADLESS_NAMES };
     let on_path = headless.iter().chain(NAMES).map(PathBuf::from);
-    on_path
+    let programs = BUILT_NAMES.iter().skip(options.headed.into());
+    programs
+        .filter_map(|name| Some(installed_browsers()?.join(name).join(name)))
+        .chain(on_path)
         .chain(usual_places())
         .find_map(|path| which::which(path).ok())
         .ok_or(LaunchError::NotFound)
+}
+
+/// The folder of `ace install`. Each of [`BUILT_NAMES`] is there in a folder of the same name.
+#[doc(hidden)]
+pub fn installed_browsers() -> Option<PathBuf> {
+    Some(dirs::data_local_dir()?.join("ace").join("browsers"))
 }
 
 fn named(path: &Path, named_by: &'static str) -> Result<PathBuf, LaunchError> {

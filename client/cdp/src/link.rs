@@ -1,0 +1,52 @@
+//! A way to a browser that carries CDP's messages: a WebSocket, or a share of one.
+
+use std::pin::Pin;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use futures_util::{Sink, Stream, StreamExt};
+use percent_encoding::percent_decode_str;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::http::header::AUTHORIZATION;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::{self, Message};
+use url::Url;
+
+use crate::Result;
+use crate::discovery::{unreachable, within_deadline};
+
+/// The largest message that Chromium sends.
+const MAX_MESSAGE: usize = 256 << 20;
+
+/// The two directions. The link closes when both are dropped.
+pub struct Link {
+    /// To the browser.
+    pub commands: Pin<Box<dyn Sink<Message, Error = tungstenite::Error> + Send>>,
+    /// From it: answers and events.
+    pub answers: Pin<Box<dyn Stream<Item = tungstenite::Result<Message>> + Send>>,
+}
+
+impl Link {
+    /// Opens a WebSocket within the usual deadline.
+    pub async fn connect(address: &str) -> Result<Self> {
+        let url = Url::parse(address).map_err(|error| unreachable(address, error))?;
+        within_deadline(&url, Self::open(&url)).await?.map_err(|error| unreachable(address, error))
+    }
+
+    /// Opens a WebSocket. A name and a password in the address go as Basic authentication.
+    pub async fn open(url: &Url) -> tungstenite::Result<Self> {
+        let mut request = url.as_str().into_client_request()?;
+        if !url.username().is_empty() || url.password().is_some() {
+            let pair = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+            let pair = BASE64_STANDARD.encode(percent_decode_str(&pair).collect::<Vec<_>>());
+            request.headers_mut().insert(AUTHORIZATION, format!("Basic {pair}").try_into()?);
+        }
+        let config = WebSocketConfig::default()
+            .max_message_size(Some(MAX_MESSAGE))
+            .max_frame_size(Some(MAX_MESSAGE))
+            // It is zeroed before each read, and most messages are small.
+            .read_buffer_size(16 << 10);
+        let connecting = tokio_tungstenite::connect_async_with_config(request, Some(config), true);
+        let (commands, answers) = connecting.await?.0.split();
+        Ok(Self { commands: Box::pin(commands), answers: Box::pin(answers) })
+    }
+}
