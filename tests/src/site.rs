@@ -6,7 +6,7 @@ use std::time::Duration;
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{Query, State};
-use axum::http::{StatusCode, Uri, header};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::any;
 use futures_util::{StreamExt, stream};
@@ -35,7 +35,7 @@ pub struct Site {
 #[derive(Default)]
 struct Shared {
     files: HashMap<String, (&'static str, Vec<u8>)>,
-    requests: Vec<String>,
+    requests: Vec<(String, HeaderMap)>,
 }
 
 #[derive(Default, Deserialize)]
@@ -84,7 +84,15 @@ impl Site {
 
     /// How many requests for `path` have arrived.
     pub fn hits(&self, path: &str) -> usize {
-        self.shared.lock().unwrap().requests.iter().filter(|seen| *seen == path).count()
+        self.shared.lock().unwrap().requests.iter().filter(|seen| seen.0 == path).count()
+    }
+
+    /// A header of the latest request for `path`, which must have arrived.
+    pub fn header(&self, path: &str, name: &str) -> Option<String> {
+        let shared = self.shared.lock().unwrap();
+        let request = shared.requests.iter().rfind(|seen| seen.0 == path);
+        let (_, headers) = request.unwrap_or_else(|| panic!("{path} was not requested"));
+        headers.get(name).map(|value| value.to_str().unwrap().to_owned())
     }
 }
 
@@ -97,9 +105,10 @@ impl Drop for Site {
 async fn answer(
     State(shared): State<Arc<Mutex<Shared>>>,
     uri: Uri,
+    headers: HeaderMap,
     Query(params): Query<Params>,
 ) -> Response {
-    shared.lock().unwrap().requests.push(uri.path().to_owned());
+    shared.lock().unwrap().requests.push((uri.path().to_owned(), headers));
     tokio::time::sleep(Duration::from_millis(params.ms)).await;
     match uri.path() {
         "/slow" => axum::response::Html(params.body).into_response(),

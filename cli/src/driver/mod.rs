@@ -282,7 +282,7 @@ impl Driver {
             Err(NotOpen("the browser has ended, and its pages with it; open an address".into()))?;
         }
         self.host = None;
-        let host = self.host.insert(self.setup.host().await?);
+        let host = self.host.insert(Box::pin(self.setup.host()).await?);
         let browser = Browser::connect(host.endpoint(), self.options.clone()).await?;
         Ok(self.adopt(browser))
     }
@@ -334,7 +334,7 @@ impl Driver {
             }
         }
         if let Some(host) = self.host.take() {
-            host.close().await;
+            Box::pin(host.close()).await;
         }
         self.current = None;
     }

@@ -48,7 +48,7 @@ impl Driver {
     }
 
     async fn reply_to(&mut self, request: Request) -> Reply {
-        self.answer(request).await.unwrap_or_else(Reply::from)
+        Box::pin(self.answer(request)).await.unwrap_or_else(Reply::from)
     }
 
     /// Makes the nearest opener that is still there the current tab, and gives its target id.

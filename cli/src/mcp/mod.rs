@@ -60,7 +60,7 @@ pub async fn serve(Args { allow_eval, setup }: Args) -> Result<()> {
     tools.retain(|tool| allow_eval || tool.name != "eval");
     let server = Server { allows_eval: allow_eval, queue: queue.clone(), tools, behavior };
     let transport = AsyncRwTransport::new_server(tokio::io::stdin(), tokio::io::stdout());
-    let serving = server.serve(order::InOrder(transport, queue.clone())).await?.waiting();
+    let serving = Box::pin(server.serve(order::InOrder(transport, queue.clone()))).await?.waiting();
     tokio::select! {
         ended = serving => drop(ended?),
         never = rest_when_idle(&queue, idle_timeout) => match never {},

@@ -2,6 +2,8 @@
 
 #![cfg(unix)]
 
+mod hosted;
+mod install;
 mod log;
 mod mcp;
 mod pdf;
@@ -36,6 +38,7 @@ impl User {
         command
             .current_dir(&self.home)
             .env("XDG_RUNTIME_DIR", self.home.path())
+            .env("XDG_DATA_HOME", self.home.path())
             .env_remove("ACE_LOG")
             .env_remove("ACE_LOG_FILE")
             .env_remove("ACE_SESSION");
@@ -44,7 +47,12 @@ impl User {
     }
 
     fn run(&self, args: &[&str]) -> Ran {
-        let output = self.command(env!("CARGO_BIN_EXE_ace")).args(args).output().unwrap();
+        self.run_with(args, &[])
+    }
+
+    fn run_with(&self, args: &[&str], variables: &[(&str, &str)]) -> Ran {
+        let mut ace = self.command(env!("CARGO_BIN_EXE_ace"));
+        let output = ace.args(args).envs(variables.iter().copied()).output().unwrap();
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Ran { code: output.status.code().unwrap(), out, err }

@@ -145,6 +145,28 @@ fn a_secret_is_written_by_its_name() {
     assert_eq!(user.run(&["input", "City", "--secret", "HOME"]).code, 2);
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn an_idle_session_ends_but_not_during_a_long_command() {
+    let user = User::new();
+    user.write(
+        "late.html",
+        "<body><script>setTimeout(() => document.body.append('Late'), 6000)</script>Early",
+    );
+    user.ok(&["do", "open late.html", "wait Late --timeout 60000", "--idle-timeout", "3"]);
+    ace_tests::eventually("its end", async || user.ok(&["sessions"]).find("no session")).await;
+    assert_eq!(user.run(&["read"]).code, 4);
+}
+
+#[test]
+fn a_browser_gets_its_flags() {
+    let user = User::new();
+    user.write("agent.html", "<body><script>document.body.append(navigator.userAgent)</script>");
+    assert_shows(
+        user.ok(&["read", "agent.html", "--browser-arg", "--user-agent=Flag/2"]),
+        &["Flag/2"],
+    );
+}
+
 #[test]
 fn the_state_is_the_owners_alone() {
     let user = User::new();

@@ -46,7 +46,7 @@ impl Link {
             // It is zeroed before each read, and most messages are small.
             .read_buffer_size(16 << 10);
         let connecting = tokio_tungstenite::connect_async_with_config(request, Some(config), true);
-        let (commands, answers) = connecting.await?.0.split();
+        let (commands, answers) = Box::pin(connecting).await?.0.split();
         Ok(Self { commands: Box::pin(commands), answers: Box::pin(answers) })
     }
 }

@@ -370,7 +370,7 @@ impl Step {
         let is_key = |name: &&str| {
             let first = name.split('+').next().unwrap_or_default().to_lowercase();
             let is_function = first.strip_prefix('f').is_some_and(|n| n.parse::<u8>().is_ok());
-            is_function || KEYS.split(' ').any(|key| key == first)
+            is_function || name.chars().count() == 1 || KEYS.split(' ').any(|key| key == first)
         };
         let may_be =
             self.action == Verb::Keydown && self.key.is_none() && self.exact == Some(false);

@@ -68,6 +68,8 @@ const STATES: &[&str] = &[
 const CARD_NODES: usize = 60;
 /// A record is known by how it begins.
 const PARTS: usize = 24;
+/// A shorter value may well be another record's too.
+const TELLING_BYTES: usize = 24;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Meaning {
@@ -76,6 +78,8 @@ pub(super) struct Meaning {
     parts: Vec<Part>,
     /// What the record's fields hold, since a name that is being edited moves into one.
     values: Vec<String>,
+    /// A field's own text, if it is long and no other field has it, as in a notebook's cell.
+    contents: Option<String>,
     /// It is in no row or item, and nothing on the page could be taken for it.
     pub is_alone: bool,
 }
@@ -123,6 +127,7 @@ impl Meaning {
             name,
             parts: texts,
             values: values.filter(|value| !value.is_empty()).take(PARTS).cloned().collect(),
+            contents: Some(&node.value).filter(|own| is_telling(own, index)).cloned(),
             is_alone,
         }
     }
@@ -157,7 +162,7 @@ impl Meaning {
     /// A record is known by its first text, by the first that no other has, and by its numbers.
     /// It is also another once half of its texts have been replaced.
     pub fn has_record_of(&self, now: &Self, page: &Index) -> bool {
-        if self.parts == now.parts {
+        if self.parts == now.parts || self.contents.is_some() && self.contents == now.contents {
             return true;
         }
         let texts = now.parts.iter().map(|part| &part.text).chain(&now.values);
@@ -229,6 +234,11 @@ fn own_places(index: &Index, record: Range<usize>, target: usize) -> Vec<usize> 
         }
     }
     places
+}
+
+fn is_telling(value: &str, page: &Index) -> bool {
+    let is_sentence = value.len() >= TELLING_BYTES && value.contains(char::is_whitespace);
+    is_sentence && page.nodes.iter().filter(|node| node.value == value).count() == 1
 }
 
 fn is_widget(node: &Node) -> bool {

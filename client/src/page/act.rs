@@ -98,14 +98,14 @@ impl Page {
         batch: &mut Batch,
         result: &mut StepResult,
     ) -> Option<Error> {
-        let mut outcome = self.run(step, batch, result).await;
+        let mut outcome = Box::pin(self.run(step, batch, result)).await;
         // The page has drawn the node afresh since it was looked up, and has seen nothing.
         if matches!(outcome, Err(Error::Refused { code: Code::StaleId, .. }))
             && result.delivery == Delivery::Refused
             && !result.effects.is_empty()
         {
             (*result, batch.is_current) = (StepResult::new(step), false);
-            outcome = self.run(step, batch, result).await;
+            outcome = Box::pin(self.run(step, batch, result)).await;
         }
         self.excuse_closing(outcome.err()?, result).await
     }

@@ -74,7 +74,7 @@ impl Page {
     /// One read, which becomes the latest.
     pub(super) async fn ask(&mut self, params: ReadParams) -> Result<Arc<PageContent>> {
         self.latest = None;
-        let page = self.peek(params).await?;
+        let page = Box::pin(self.peek(params)).await?;
         self.is_hung = page.fault == Some(Fault::Hung);
         if let Some(fault) = page.fault {
             return Err(Error::Fault(fault));

@@ -54,7 +54,7 @@ impl Page {
 
         match shown.content.find(id) {
             Some(node) if action == Action::Select => {
-                return self.select(step, node, before, result).await;
+                return Box::pin(self.select(step, node, before, result)).await;
             }
             Some(node)
                 if matches!(action, Action::Input | Action::InputSubmit) && is_sheet_cell(node) =>

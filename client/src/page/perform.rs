@@ -42,7 +42,7 @@ impl Page {
             self.browser.0.warden.expect_tab();
         }
         self.secrets().before_action(&action, step.secret.is_some(), &before.content)?;
-        let after = self.carry_out(&action, step, before, result).await;
+        let after = Box::pin(self.carry_out(&action, step, before, result)).await;
         self.secrets().after_action();
         after
     }

@@ -84,3 +84,21 @@ async fn an_id_from_another_tab_is_refused() {
     assert_shows(agent.read(&read).await.unwrap_err(), &["another tab"]);
     agent.must(Step::click(details)).await;
 }
+
+#[tokio::test]
+async fn a_field_with_its_own_long_text_stays_itself_when_the_words_around_it_change() {
+    let cell = |n, code| {
+        format!(
+            "<li><span id=s{n}>Waiting cell {n}</span><textarea aria-label=Code>{code}</textarea>"
+        )
+    };
+    let cells = [cell(1, "total = price * count + fee"), cell(2, "x"), cell(3, "x")].concat();
+    let mut agent = Agent::with(&format!("<ul>{cells}</ul>")).await;
+    let tree = agent.tree(&Default::default()).await.unwrap().content;
+    let fields: Vec<_> =
+        tree.descendants().filter(|node| node.role == "textbox").map(|node| node.id).collect();
+    agent.eval("s1.innerText = 'Output 41'; s2.innerText = 'Output 42'").await;
+    assert_shows(agent.attempt(Step::click(fields[1])).await, &["stale_id"]);
+    agent.eval("s1.innerText = 'Result 77'").await;
+    agent.must(Step::click(fields[0])).await;
+}

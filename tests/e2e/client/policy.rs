@@ -81,6 +81,14 @@ async fn no_document_is_requested_from_another_origin() {
 }
 
 #[tokio::test]
+async fn an_allowed_pages_worker_runs() {
+    let mut agent = bound_by("allowed_origins = ['{site}']").await;
+    agent.site.file("/worker", "text/javascript", "postMessage('Worked')");
+    agent.show("<body><script>new Worker('/worker').onmessage = ({data}) => document.body.append(data)</script>").await;
+    agent.must(Step::new(Verb::Wait).with_text("Worked")).await;
+}
+
+#[tokio::test]
 async fn withheld_values_are_in_no_answer_but_are_still_verified() {
     let mut agent = bound_by("withhold_values = true").await;
     let mut told = agent
