@@ -7,7 +7,7 @@ module.exports = [
     linterOptions: {reportUnusedDisableDirectives: 'error'},
     rules: {'no-var': 'error', 'prefer-const': 'error'},
   },
-  {files: ['**/*.cjs'], languageOptions: {globals: globals.node}},
+  {files: ['**/*.cjs', '**/*.test.mjs'], languageOptions: {globals: globals.node}},
   {files: ['**/*.js'], languageOptions: {sourceType: 'script', globals: globals.browser}},
   // It sends functions to the page.
   {files: ['benches/suite/visible.cjs'], languageOptions: {globals: globals.browser}},

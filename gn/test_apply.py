@@ -8,6 +8,7 @@ from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
 PATCHES = sorted((PROJECT / "chromium_patches").glob("*.patch"))
+HOOKS = "blink_ace/renderer/ace_hooks.h"
 
 
 class ApplyTest(unittest.TestCase):
@@ -65,7 +66,7 @@ class ProjectTest(unittest.TestCase):
         listed = re.findall(r'"//ace/(\S+\.\w+)"', (PROJECT / "gn/sources.gni").read_text())
         patterns = "blink_ace/renderer/*", "blink_ace/browser/*", "rust_core/**/src/**/*.rs"
         found = [path for pattern in patterns for path in PROJECT.glob(pattern)]
-        self.assertCountEqual([PROJECT / name for name in listed], found)
+        self.assertCountEqual([PROJECT / name for name in listed + [HOOKS]], found)
 
     def test_the_hooks_change_fewer_than_a_hundred_lines(self):
         text = "".join(patch.read_text() for patch in PATCHES)

@@ -49,3 +49,11 @@ build_ace() {
   cargo "$@" --locked --message-format json-render-diagnostics |
     sed -n 's/.*"executable":"\([^"]*\/ace\)".*/\1/p'
 }
+
+# Installs the pinned Python libraries and linters, and prints their environment's folder.
+python_tools() {
+  local tools=${XDG_CACHE_HOME:-$HOME/.cache}/ace/python
+  [[ -x $tools/bin/pip ]] || python3 -m venv "$tools"
+  "$tools/bin/pip" install --quiet --disable-pip-version-check \
+    --requirement client/python/requirements-test.txt >&2 && echo "$tools"
+}

@@ -87,6 +87,8 @@ AceAgent::AceAgent(Document& document)
   }
 }
 
+AceAgent::~AceAgent() = default;
+
 rust::Box<ace::Scene> AceAgent::Capture(bool include_links,
                                         Element* chooser_input) {
   TRACE_EVENT("devtools", "AceAgent::Capture");

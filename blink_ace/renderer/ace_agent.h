@@ -26,6 +26,7 @@ class AceAgent final : public GarbageCollected<AceAgent>,
       mojo::PendingAssociatedReceiver<ace::mojom::blink::Agent> receiver);
 
   explicit AceAgent(Document& document);
+  ~AceAgent() override;
 
   Document& GetDocument() const { return *GetSupplementable(); }
   AceRecorder& recorder() const { return *recorder_; }

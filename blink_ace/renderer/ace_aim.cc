@@ -74,6 +74,8 @@ Node* HitTest(Document& document, const gfx::PointF& point) {
 AceAim::AceAim(const AceWatch& watch, bool is_goal)
     : document_(watch.document()), watch_(watch), is_goal_(is_goal) {}
 
+AceAim::~AceAim() = default;
+
 HeapVector<Member<Node>> AceAim::Surfaces() const {
   HeapVector<Member<Node>> surfaces;
   for (const uint32_t key : watch_.core().Surfaces(is_goal_)) {

@@ -30,6 +30,7 @@ class AceAim {
 
  public:
   AceAim(const AceWatch& watch, bool is_goal);
+  ~AceAim();
 
   // At most `count` points.
   Vector<gfx::PointF> Find(wtf_size_t count, AcePlacement placement);

@@ -23,6 +23,8 @@ AceGeometry::AceGeometry(const LayoutView& view)
   NumberLayers(*view.Layer());
 }
 
+AceGeometry::~AceGeometry() = default;
+
 ace::Rect AceGeometry::Bounds(const LayoutObject& object) {
   if (object.IsSVGChild()) {
     return Map(*object.View(), object.AbsoluteBoundingBoxRectF());

@@ -28,6 +28,7 @@ class AceGeometry {
   };
 
   explicit AceGeometry(const LayoutView& view);
+  ~AceGeometry();
 
   ace::Rect Bounds(const LayoutObject& object);
   ace::Rect Map(const LayoutObject& object, const gfx::RectF& local);

@@ -38,19 +38,21 @@ class CORE_EXPORT AceHooks {
     STACK_ALLOCATED();
 
    public:
-    TimerScope(ExecutionContext& context, DOMTimer& timer)
-        : hooks_(For(context)),
-          task_scope_(hooks_ ? hooks_->WillFireTimer(context, timer)
-                             : std::nullopt) {}
+    explicit TimerScope(ExecutionContext& context) : hooks_(For(context)) {}
     ~TimerScope() {
       if (hooks_) {
         hooks_->DidFireTimer();
       }
     }
 
+    // Must be called once. The result is no member, since core has no file in
+    // which such a class could have its constructor.
+    std::optional<TaskScope> Enter(ExecutionContext& context, DOMTimer& timer) {
+      return hooks_ ? hooks_->WillFireTimer(context, timer) : std::nullopt;
+    }
+
    private:
     AceHooks* const hooks_;
-    std::optional<TaskScope> task_scope_;
   };
 
   // Main thread only.

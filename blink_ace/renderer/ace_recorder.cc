@@ -34,6 +34,8 @@ String MessageOf(const PromiseRejectionEvent& event, LocalFrame* frame) {
 
 AceRecorder::AceRecorder(Document& document) : document_(document) {}
 
+AceRecorder::~AceRecorder() = default;
+
 ace::Recording& AceRecorder::Now() {
   Vector<ace::Blame, 2> blames;
   if (!watches_.empty()) {

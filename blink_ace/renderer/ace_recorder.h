@@ -16,6 +16,7 @@ class Document;
 class AceRecorder final : public NativeEventListener {
  public:
   explicit AceRecorder(Document& document);
+  ~AceRecorder() override;
 
   ace::Recording& recording() { return *recording_; }
   // The recording, set up for something that the running task does now.

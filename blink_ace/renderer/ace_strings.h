@@ -20,6 +20,9 @@ inline String AceString(const rust::String& text) {
 // A scene's one buffer of UTF-8.
 class AceStrings {
  public:
+  AceStrings();
+  ~AceStrings();
+
   // Stores at most `limit` code units.
   ace::Span Add(const String& text, size_t limit) {
     const size_t start = buffer_.size();

@@ -78,6 +78,8 @@ AceTracker& AceTracker::Ensure() {
   return *tracker;
 }
 
+AceTracker::AceTracker() = default;
+
 AceTrail& AceTracker::TrailOf(uint64_t watch) {
   if (const auto known = trails_.find(watch); known != trails_.end()) {
     return *known->value;

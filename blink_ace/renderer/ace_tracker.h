@@ -18,6 +18,8 @@ class AceTracker final : public GarbageCollected<AceTracker>, public AceHooks {
   // The first call turns the hooks on.
   static AceTracker& Ensure();
 
+  AceTracker();
+
   AceTrail& TrailOf(uint64_t watch);
   AceTrail::Task CurrentTask(const Document& document) const;
   // Runs `op` as the dispatch of the trail's action.

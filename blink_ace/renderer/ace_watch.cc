@@ -44,6 +44,8 @@ AceWatch::AceWatch(Document& document,
   }
 }
 
+AceWatch::~AceWatch() = default;
+
 Node* AceWatch::Planned(bool is_goal) const {
   Node* node = DOMNodeIds::NodeForId(core_->Node(is_goal));
   const bool is_there = node && document_->IsActive() &&

@@ -22,6 +22,7 @@ class AceWatch final : public GarbageCollected<AceWatch> {
            AceTrail& trail,
            rust::Box<ace::Scene> before,
            Element* chooser_input);
+  ~AceWatch();
 
   Document& document() const { return *document_; }
   AceTrail& trail() const { return *trail_; }

@@ -5,7 +5,7 @@
 const FENCE_EVENTS = [...MOUSE_EVENTS, 'keydown', 'keypress', 'keyup', 'drop', 'submit'];
 
 /** @type {Fence | undefined} */
-let fence;
+let activeFence;
 
 // The first `count` nodes are fenced with all inside them. Tells whether this watch's fence has stopped an event.
 /** @type {(watch: number, count: number, ...nodes: Node[]) => boolean} */
@@ -16,35 +16,35 @@ function renewFence(watch, count, ...nodes) {
     const root = invoke(node, 'getRootNode');
     if (root instanceof ShadowRoot) FENCE_EVENTS.forEach((type) => root.addEventListener(type, passFence, true));
   }
-  const hasStopped = fence?.watch === watch && Boolean(fence.hasStopped);
+  const hasStopped = activeFence?.watch === watch && Boolean(activeFence.hasStopped);
   const [around, exact] = [nodes.slice(0, count), nodes.slice(count)].map((own) => new Set(own));
-  fence = { watch, around, exact, hasStopped, expiry: performance.now() + GATE_LIFE_MS };
+  activeFence = { watch, around, exact, hasStopped, expiry: performance.now() + GATE_LIFE_MS };
   return hasStopped;
 }
 
 // The action's input has ended, so a trusted event is somebody else's.
 /** @type {(watch: number) => void} */
 function restFence(watch) {
-  if (fence?.watch === watch) Object.assign(fence, { isResting: true, expiry: performance.now() + SETTINGS.fenceMs });
+  if (activeFence?.watch === watch) Object.assign(activeFence, { isResting: true, expiry: performance.now() + SETTINGS.fenceMs });
 }
 
 /** @type {(node: Node | null, isPointer: boolean) => boolean} */
 function isFenced(node, isPointer) {
-  if (!fence || !node || performance.now() > fence.expiry) return false;
-  if (isPointer && fence.exact.has(node)) return true;
-  for (let /** @type {Node | null} */ own = node; own; own = flatParent(own)) if (fence.around.has(own)) return true;
+  if (!activeFence || !node || performance.now() > activeFence.expiry) return false;
+  if (isPointer && activeFence.exact.has(node)) return true;
+  for (let /** @type {Node | null} */ own = node; own; own = flatParent(own)) if (activeFence.around.has(own)) return true;
   return false;
 }
 
 /** @type {(event: Event) => void} */
 function passFence(event) {
-  if (!fence || fence.isResting && event.isTrusted && event.type !== 'submit') return;
+  if (!activeFence || activeFence.isResting && event.isTrusted && event.type !== 'submit') return;
   const isKey = event instanceof KeyboardEvent;
   // The focus must be able to leave.
   if (isKey && ['Tab', 'Escape'].includes(event.key)) return;
   const addressee = event instanceof SubmitEvent ? event.submitter : event.composedPath()[0];
   if (!(addressee instanceof Node) || !isFenced(addressee, !isKey)) return;
   // A key may come up on what its press has focused.
-  fence.hasStopped ||= event.type !== 'keyup';
+  activeFence.hasStopped ||= event.type !== 'keyup';
   stopEvent(event);
 }

@@ -58,7 +58,7 @@ function liftGate() {
 
 /** @type {(own: Gate, hit: Node | null) => boolean} */
 function reaches({ nodes, wanted = 0 }, hit) {
-  if (!fence?.isResting && isFenced(hit, true)) return false;
+  if (!activeFence?.isResting && isFenced(hit, true)) return false;
   for (let node = hit; node; node = flatParent(node)) {
     const place = nodes.indexOf(node);
     if (place >= 0) return place < wanted;

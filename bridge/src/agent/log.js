@@ -38,7 +38,7 @@ function watch(id) {
 /** @type {(id: number) => void} */
 function unwatch(id) {
   if (acting && acting === logs.get(id)) rest(id);
-  if (fence?.watch === id) fence = undefined;
+  if (activeFence?.watch === id) activeFence = undefined;
   logs.delete(id);
 }
 
