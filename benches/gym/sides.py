@@ -28,6 +28,7 @@ class Ace:
         return str(info["goal"])
 
     def controls(self, observation: Any) -> list[Control]:
+        observation = re.sub(r"(\[\d+) select", r"\1 combobox", observation)
         return [Control(*found) for found in re.findall(r'\[(\d+) (\w+)(?: "(.*?)")?', observation)]
 
     def action(self, move: Move, target: str) -> str:

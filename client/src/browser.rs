@@ -160,7 +160,8 @@ impl Browser {
     pub async fn new_page(&self) -> Result<Page> {
         let made =
             self.0.context.send("Target.createTarget", json!({"url": "about:blank"})).await?;
-        self.page(made["targetId"].as_str().unwrap_or_default(), None, true).await
+        let page = self.page(made["targetId"].as_str().unwrap_or_default(), None, true).await;
+        page.inspect_err(|_| drop(self.session().send("Target.closeTarget", made)))
     }
 
     /// Opens a tab at `url`, and waits until it is ready.

@@ -161,6 +161,11 @@ fn join_sole_argument(mut words: Vec<String>) -> Vec<String> {
             let joined = words[1..end].join(" ");
             words.splice(1..end, [joined]);
         }
+        // No step has a flag of one hyphen, so this is a text such as `->`.
+        if end > 1 && words[1].starts_with('-') {
+            let text = words.remove(1);
+            words.extend(["--".into(), text]);
+        }
     }
     words
 }
@@ -278,6 +283,7 @@ mod tests {
                 "click --at 3,4 --with ctrl+Shift",
                 json!({"action": "click", "x": 3.0, "y": 4.0, "modifiers": ["Control", "Shift"]}),
             ),
+            ("find -> --role cell", json!({"action": "find", "text": "->", "role": "cell"})),
             ("scroll --dy 300", json!({"action": "scroll", "deltaY": 300.0})),
             ("eval f('a') + \"b\"", json!({"action": "eval", "text": "f('a') + \"b\""})),
         ] {

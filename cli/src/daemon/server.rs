@@ -65,7 +65,11 @@ pub async fn serve(session: &str) -> Result<()> {
 async fn start(place: &Place, setup: &Setup) -> Result<(UnixListener, Driver)> {
     log::to_file(|| place.open_log())?;
     let mut driver = Driver::new(setup.clone())?;
-    driver.browser(true).await?;
+    let browser = driver.browser(true).await?;
+    // Only a tab can tell whether it is one, and no session should stay with a wrong flag.
+    if driver.options().settings.timezone.is_some() {
+        browser.new_page().await?.close().await?;
+    }
     // The command that started this holds the lock, and found the socket dead.
     Ok((listen(place)?, driver))
 }

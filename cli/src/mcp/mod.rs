@@ -5,7 +5,7 @@ mod order;
 use std::convert::Infallible;
 use std::time::Duration;
 
-use ace_client::{Step, Verb, printable, without_values};
+use ace_client::{Error, Settings, Step, Verb, printable, without_values};
 use anyhow::Result;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -48,6 +48,11 @@ struct Server {
 pub async fn serve(Args { allow_eval, setup }: Args) -> Result<()> {
     let idle_timeout = setup.idle_timeout;
     let mut driver = Driver::new(setup)?;
+    let Settings { headers, header_origins, .. } = &driver.options().settings;
+    if !headers.is_empty() && header_origins.is_empty() {
+        let cause = "the model chooses the first site, so --header needs --header-origin here";
+        Err(Error::Invalid(cause.into()))?;
+    }
     let behavior = driver.options().policy.behavior().to_owned();
     let session = format!("mcp-{}", std::process::id());
     driver.users_session = Some(session.clone());

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ace_bridge::HostKind;
-use ace_client::{Browser, Error, Page};
+use ace_client::{Browser, Error, Page, Settings};
 use anyhow::Result;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
@@ -38,7 +38,8 @@ struct Context {
     server: Server,
     browser: Browser,
     endpoint: String,
-    settings: Map<String, Value>,
+    /// As the program has written them, and as the client has them.
+    settings: (Map<String, Value>, Settings),
     /// The tabs to close at the end, since a browser that was attached to stays.
     opened: Option<Vec<String>>,
     /// Its pages and contexts, which end with it.
@@ -66,7 +67,7 @@ pub(super) async fn start(server: Server, call: Call, ending: CancellationToken)
         None => return,
     };
     let settings = call.params.as_object().cloned().unwrap_or_default();
-    match Context::enter(&server, host.endpoint(), settings).await {
+    match Context::enter(&server, host.endpoint(), settings, &Settings::default()).await {
         Ok(context) => {
             let calls = server.open_queue(call.id);
             server.answer(
@@ -81,8 +82,15 @@ pub(super) async fn start(server: Server, call: Call, ending: CancellationToken)
 }
 
 impl Context {
-    async fn enter(server: &Server, endpoint: &str, settings: Map<String, Value>) -> Result<Self> {
-        let options = parse::<Setup>(settings.clone().into())?.options()?;
+    async fn enter(
+        server: &Server,
+        endpoint: &str,
+        settings: Map<String, Value>,
+        parent: &Settings,
+    ) -> Result<Self> {
+        let mut options = parse::<Setup>(settings.clone().into())?.options()?;
+        options.settings.inherit_first_origin(parent);
+        let settings = (settings, options.settings.clone());
         let opened = (options.is_guest && !options.isolated).then(Vec::new);
         let browser = Browser::connect(endpoint, options).await?;
         let (server, endpoint) = (server.clone(), endpoint.to_owned());
@@ -131,10 +139,10 @@ impl Context {
                         "a context cannot choose its browser; launch another".into(),
                     ))?;
                 }
-                let mut settings = self.settings.clone();
+                let (mut settings, parent) = self.settings.clone();
                 settings.extend(own);
                 settings.insert("isolated".into(), true.into());
-                let context = Self::enter(&self.server, &self.endpoint, settings).await?;
+                let context = Self::enter(&self.server, &self.endpoint, settings, &parent).await?;
                 let calls = self.server.open_queue(call.id);
                 self.tasks.spawn(context.serve(calls, CancellationToken::new()));
                 Reply::new("", ())

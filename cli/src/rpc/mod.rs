@@ -130,7 +130,7 @@ impl Server {
     fn open_queue(&self, handle: Handle) -> Calls {
         let (queue, calls) = mpsc::unbounded_channel();
         self.routes().queues.insert(handle, queue);
-        Calls { server: self.clone(), handle, calls }
+        Calls { server: self.clone(), handle, current: handle, calls }
     }
 
     fn answer(&self, id: u64, reply: Result<Reply>) {
@@ -152,6 +152,8 @@ impl Server {
 struct Calls {
     server: Server,
     handle: Handle,
+    /// The id of the call that was taken last.
+    current: u64,
     calls: mpsc::UnboundedReceiver<Call>,
 }
 
@@ -161,6 +163,7 @@ impl Calls {
         loop {
             let call = self.calls.recv().await?;
             if !call.cancelled.is_cancelled() {
+                self.current = call.id;
                 return Some(call);
             }
             self.server.answer(call.id, Err(Error::Interrupted.into()));
@@ -171,6 +174,10 @@ impl Calls {
 impl Drop for Calls {
     fn drop(&mut self) {
         self.server.routes().queues.remove(&self.handle);
+        if self.server.routes().running.contains_key(&self.current) {
+            let lost = "the context was closed during the call, so an action may or may not have been done";
+            self.server.answer(self.current, Ok(Reply::lost(lost)));
+        }
         while let Ok(call) = self.calls.try_recv() {
             self.server.answer(call.id, Err(closed()));
         }

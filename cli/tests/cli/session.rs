@@ -158,6 +158,15 @@ async fn an_idle_session_ends_but_not_during_a_long_command() {
 }
 
 #[test]
+fn a_wrong_setting_leaves_no_session() {
+    let user = User::new();
+    user.write("form.html", FORM);
+    assert_eq!(user.run(&["open", "form.html", "--timezone", "Tokyo"]).code, 2);
+    user.ok(&["open", "form.html", "--timezone", "Asia/Tokyo"]);
+    assert_shows(user.run(&["mcp", "--header", "Key: 1"]).err, &["--header-origin"]);
+}
+
+#[test]
 fn a_browser_gets_its_flags() {
     let user = User::new();
     user.write("agent.html", "<body><script>document.body.append(navigator.userAgent)</script>");

@@ -92,6 +92,13 @@ def test_a_context_has_its_own_settings_and_logins(browser, site, tmp_path):
             assert ("seen=1" in str(context.open(site).read())) == is_known
 
 
+def test_a_later_context_sends_an_inherited_header_to_no_other_site(site):
+    with Browser.launch(headers={"X-Team": "blue"}) as browser:
+        urls = site, site.replace("127.0.0.1", "localhost"), site
+        seen = ["X-Team" in str(browser.new_context().open(url + "headers").read()) for url in urls]
+    assert seen == [True, False, True]
+
+
 def test_a_browser_that_was_connected_to_stays_without_our_tabs(endpoint, site):
     with Browser.connect(endpoint) as guest:
         before = len(guest.tabs())
@@ -110,6 +117,13 @@ def test_asyncio_keeps_order_and_a_cancelled_batch_starts_no_step(site):
             waiting.cancel()
             await one.evaluate("out.append('never')")
             assert "Paid" not in str(await one.read())
+
+            context = await browser.new_context()
+            waiting = asyncio.create_task((await context.open()).do("wait never --timeout 600000"))
+            await context.tabs()
+            await context.close()
+            with pytest.raises(ace_browser.AceError, match="closed"):
+                await waiting
 
     asyncio.run(main())
 

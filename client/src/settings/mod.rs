@@ -5,6 +5,7 @@ mod proxy;
 mod viewport;
 
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use outfitter::Outfitter;
 pub(crate) use proxy::Proxy;
@@ -33,14 +34,24 @@ pub struct Settings {
     pub proxy: Option<String>,
     /// Names and values, for the requests to `header_origins` alone.
     pub headers: Vec<(String, String)>,
-    /// Without any, it is the origin of the first address that is opened.
+    /// Without any, it is the origin of the first address that is opened with these settings, or
+    /// with a clone of them.
     pub header_origins: Vec<String>,
+    first_origins: Arc<OnceLock<Vec<String>>>,
 }
 
 impl Settings {
     /// What a browser must be started with, for these to hold in its default context.
     pub fn browser_flags(&self) -> Result<Vec<String>> {
         Ok(self.parsed_proxy()?.map(|proxy| proxy.flags()).unwrap_or_default())
+    }
+
+    /// Headers that were inherited must not go to a site of their own.
+    #[doc(hidden)]
+    pub fn inherit_first_origin(&mut self, parent: &Self) {
+        if self.headers == parent.headers {
+            self.first_origins = parent.first_origins.clone();
+        }
     }
 
     pub(crate) fn parsed_proxy(&self) -> Result<Option<Proxy>> {

@@ -37,7 +37,8 @@ impl Outfitter {
     /// A guest's settings go only to the tabs that it works in, and to those that they open.
     pub async fn start(settings: &Settings, context: &Context, is_guest: bool) -> Result<Self> {
         let named = Some(settings.parsed_header_origins()?).filter(|list| !list.is_empty());
-        let header_origins = Arc::new(named.map(OnceLock::from).unwrap_or_default());
+        let header_origins =
+            named.map_or(settings.first_origins.clone(), |named| Arc::new(named.into()));
         let ((claims, claimed), mut task) = (mpsc::unbounded_channel(), JoinSet::new());
         let proxy_login = settings.parsed_proxy()?.and_then(|proxy| proxy.login);
         let Settings { locale, timezone, user_agent, headers, .. } = settings;
@@ -70,10 +71,11 @@ impl Outfitter {
         outcome.await.unwrap_or(Ok(()))
     }
 
-    /// The first site gets the headers, unless others were named.
+    /// The first origin gets the headers, also if it moves to TLS, unless others were named.
     pub fn before_open(&self, url: &Url) {
         if matches!(url.scheme(), "http" | "https") {
-            self.header_origins.get_or_init(|| vec![origins::of(url)]);
+            let origin = origins::of(url);
+            self.header_origins.get_or_init(|| vec![origin.replace("http:", "https:"), origin]);
         }
     }
 }

@@ -113,7 +113,8 @@ pub mod refusal {
     pub fn elusive() -> Refusal {
         Refusal::new(
             Code::Obscured,
-            "The node moved from under the pointer each time. Try again, or wait until the page is still.",
+            "The node moved, or was covered again, each time that the pointer reached it. \
+            Close any popup with Escape, or wait until the page is still.",
         )
     }
 

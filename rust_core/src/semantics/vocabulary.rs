@@ -83,7 +83,9 @@ pub fn icon_class(class: &str) -> Option<String> {
 
 pub fn purpose(token: &str) -> Option<String> {
     let parts = words(token).into_iter().flat_map(humps);
-    joined(parts.filter(|word| PURPOSES.has(word))).map(|hint| hint.to_lowercase())
+    let hint = joined(parts.filter(|word| PURPOSES.has(word)))?.to_lowercase();
+    // It says how much only beside what is done, and `corner-all` is a look.
+    (hint != "all").then_some(hint)
 }
 
 /// `close` and `Button` from `closeButton`.

@@ -111,3 +111,12 @@ async fn a_caption_comes_before_a_hint_and_a_class_that_tells_nothing_is_none() 
     assert_shows(&outline, &[r#"textbox "Nickname""#, " button]", r#"button "close""#]);
     assert_hides(outline, &["f17", "notranslate"]);
 }
+
+#[tokio::test]
+async fn a_class_that_only_says_how_much_is_no_name() {
+    let button =
+        |class| format!("<button class='{class}' style='width:20px;height:20px'></button>");
+    let mut agent =
+        Agent::with(&(button("corner-all slider-handle") + &button("expand-all"))).await;
+    assert_shows(agent.outline().await, &["button \"handle\"]", "button \"expand all\"]"]);
+}
