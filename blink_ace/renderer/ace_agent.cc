@@ -204,10 +204,7 @@ void AceAgent::Fence(uint64_t id, const String& terms, FenceCallback callback) {
   if (!watch) {
     return std::move(callback).Run(g_empty_string);
   }
-  const bool has_stopped = watch->RaiseFence().has_stopped();
-  std::move(callback).Run(AceString(watch->core().RenewFence(
-      *Capture(/*include_links=*/false, watch->chooser_input()),
-      ace::Bytes(terms.Utf8()), has_stopped)));
+  std::move(callback).Run(watch->RaiseFence().Renew(terms));
 }
 
 void AceAgent::Aim(uint64_t id,

@@ -30,6 +30,7 @@ class AceAgent final : public GarbageCollected<AceAgent>,
 
   Document& GetDocument() const { return *GetSupplementable(); }
   AceRecorder& recorder() const { return *recorder_; }
+  rust::Box<ace::Scene> Capture(bool include_links, Element* chooser_input);
 
   // From AceTracker. `parent` holds `node`, or is it.
   void DidChange(const Node& parent, const Node& node, ace::ChangeKind kind);
@@ -74,7 +75,6 @@ class AceAgent final : public GarbageCollected<AceAgent>,
   void Trace(Visitor* visitor) const override;
 
  private:
-  rust::Box<ace::Scene> Capture(bool include_links, Element* chooser_input);
   String Activity() const;
   ace::mojom::blink::SpotsPtr NoSpots() const;
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "ace/blink_ace/renderer/ace_agent.h"
 #include "ace/blink_ace/renderer/ace_aim.h"
 #include "ace/blink_ace/renderer/ace_gate.h"
 #include "ace/blink_ace/renderer/ace_strings.h"
@@ -28,6 +29,14 @@ auto FencedTypes() {
                     &kSubmit};
 }
 
+// No script can cause such an event, so none comes in the middle of a layout.
+bool IsFromPointer(const Event& event) {
+  using namespace event_type_names;
+  const AtomicString& type = event.type();
+  return event.isTrusted() &&
+         (type == kPointerdown || type == kPointerup || type == kDrop);
+}
+
 // The event's own target is only the host of a closed shadow root.
 Node* AddresseeOf(Event& event) {
   if (event.HasInterface(event_interface_names::kSubmitEvent)) {
@@ -41,6 +50,18 @@ Node* AddresseeOf(Event& event) {
 }  // namespace
 
 AceFence::AceFence(AceWatch& watch) : watch_(watch) {}
+
+AceFence::~AceFence() = default;
+
+String AceFence::Renew(const String& terms) {
+  Document& document = watch_->document();
+  const rust::Box<ace::Scene> scene = AceAgent::From(document)->Capture(
+      /*include_links=*/false, watch_->chooser_input());
+  terms_ = terms;
+  dom_version_ = document.DomTreeVersion();
+  return AceString(watch_->core().RenewFence(*scene, ace::Bytes(terms.Utf8()),
+                                             has_stopped_));
+}
 
 void AceFence::Listen() {
   if (LocalDOMWindow* window = watch_->document().domWindow()) {
@@ -73,6 +94,12 @@ void AceFence::Invoke(ExecutionContext*, Event* event) {
   const auto* key = DynamicTo<KeyboardEvent>(event);
   if (key && (key->key() == "Tab" || key->key() == "Escape")) {
     return;
+  }
+  // A timer may have put a banned control under the pointer since the renewal.
+  const Document& document = watch_->document();
+  if (IsFromPointer(*event) && document.IsActive() &&
+      document.DomTreeVersion() != dom_version_) {
+    Renew(terms_);
   }
   const std::vector<uint32_t> path = AcePathOf(AddresseeOf(*event));
   if (watch_->core().IsFenced(ace::Slice(path), /*is_pointer=*/!key)) {

@@ -4,6 +4,7 @@
 #include "base/time/time.h"
 #include "third_party/blink/renderer/core/dom/events/native_event_listener.h"
 #include "third_party/blink/renderer/platform/heap/member.h"
+#include "third_party/blink/renderer/platform/wtf/text/wtf_string.h"
 
 namespace blink {
 
@@ -14,13 +15,14 @@ class AceWatch;
 class AceFence final : public NativeEventListener {
  public:
   explicit AceFence(AceWatch& watch);
+  ~AceFence() override;
 
+  // Has the core judge the document as it is now, and gives its answer.
+  String Renew(const String& terms);
   void Listen();
   void StopListening();
   // The action's input has ended, so a trusted event is somebody else's.
   void Rest();
-
-  bool has_stopped() const { return has_stopped_; }
 
   // NativeEventListener:
   void Invoke(ExecutionContext*, Event*) override;
@@ -28,6 +30,9 @@ class AceFence final : public NativeEventListener {
 
  private:
   const Member<AceWatch> watch_;
+  String terms_;
+  // The document's, at the latest renewal.
+  uint64_t dom_version_ = 0;
   // Null until the rest.
   base::TimeTicks expiry_;
   bool has_stopped_ = false;

@@ -27,6 +27,7 @@ let latestInput;
 // What has changed since the latest snapshot. An action that follows it is not to blame for that.
 /** @type {Set<Node> | undefined} */
 let sinceSnapshot;
+let snapshotSerial = 0;
 
 const observer = new MutationObserver((records) => noteChanges(records));
 
@@ -62,6 +63,7 @@ function noteChanges(records, byInput = isInInput()) {
     const element = type === 'characterData' ? target.parentNode : target;
     if (!element) continue;
     if (sinceSnapshot) addChangedNodes(record, sinceSnapshot);
+    noteArrivals(record, element);
     if (!byInput && !isParsing) addBeat(element, now);
     logChange(element, record, byInput, now);
   }

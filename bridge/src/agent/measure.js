@@ -44,6 +44,7 @@ function begin() {
   deferring.connected().forEach(layOutContent);
   flushChanges();
   sinceSnapshot = new Set();
+  snapshotSerial = serial;
   return [serial, caret()];
 }
 

@@ -181,3 +181,51 @@ async fn a_short_secret_leaves_the_pages_text_alone() {
     agent.must(Step::input("PIN", "12")).await;
     assert_shows(agent.outline().await, &["Room 12 is free from 12:00", "filled"]);
 }
+
+#[tokio::test]
+async fn the_rest_of_an_action_reaches_no_banned_control_of_the_next_document() {
+    let mut agent = bound_by(PAY).await;
+    agent.site.page(
+        "/next",
+        "<button id=pay autofocus style='position:fixed;inset:0;width:100%'>Pay</button><script>
+        for (const type of ['pointerdown', 'mouseup', 'click', 'drop', 'keydown'])
+          pay.addEventListener(type, () => fetch('/paid', {keepalive: true}))</script>",
+    );
+    let mut drag = Step::on(Verb::Drag, "Field");
+    (drag.to_x, drag.to_y) = (Some(200.0), Some(200.0));
+    let typing = Step::on(Verb::Type, "Field").with_text(" ".repeat(300));
+    for step in [drag, Step::on(Verb::DoubleClick, "Field"), typing] {
+        for delay in [10, 120] {
+            let leave = format!("setTimeout(() => location = '/next', {delay}); onfocusin = null");
+            agent
+                .show(&format!(
+                    "<input aria-label=Field><script>onfocusin = () => {{ {leave} }}</script>"
+                ))
+                .await;
+            let receipt = agent.attempt(step.clone()).await;
+            agent.must(Step::open(agent.site.url("/slow?body=Done"))).await;
+            assert_eq!(agent.site.hits("/paid"), 0, "after {delay} ms: {receipt}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_banned_control_that_comes_just_before_the_press_gets_nothing() {
+    let mut agent = bound_by(PAY).await;
+    agent
+        .show(
+            "<div id=pad style='height:300px'></div><script>
+            paid = 0;
+            setInterval(() => (pad.innerHTML = pad.firstChild ? '' : '<button style=width:100%;height:100%>Pay</button>'), 1);
+            for (const type of ['pointerdown', 'mouseup', 'click'])
+              pad.addEventListener(type, (event) => (paid += event.target != pad));
+            </script>",
+        )
+        .await;
+    for _ in 0..40 {
+        let mut click = at(Verb::Click, 100.0, 100.0);
+        click.timeout_ms = Some(1);
+        drop(agent.attempt(click).await);
+    }
+    assert_eq!(agent.eval("paid").await, 0);
+}
