@@ -162,15 +162,16 @@ def assert_within(sent, kept):
         assert sent == kept
 
 
-# Its fork holds the pipes open, as a worker of `multiprocessing` would.
+# Its fork holds the pipes open, as a worker of `multiprocessing` would. A background job ignores SIGINT.
 PROGRAM = """
-import os, sys, ace_browser
+import os, signal, sys, ace_browser
+signal.signal(signal.SIGINT, signal.default_int_handler)
 page = ace_browser.Browser.launch().open()
 if not (fork := os.fork()):
     sys.stdin.read()
     os._exit(0)
-print(fork, flush=True)
 try:
+    print(fork, flush=True)
     page.do("wait never --timeout 600000")
 except KeyboardInterrupt:
     print(page.evaluate("6 * 7"), flush=True)
