@@ -105,12 +105,12 @@ class Channel:
         try:
             self._write({"id": call, "on": on, "method": method, "params": on_wire(params)})
             yield future
-        except (KeyboardInterrupt, asyncio.CancelledError):
-            with contextlib.suppress(NoBrowserError):
-                self._write({"id": 0, "on": call, "method": "cancel"})
-            raise
         finally:
             self._waiting.pop(call, None)
+            # Whatever has ended the wait, such as Ctrl-C or a signal handler's exception.
+            if future.cancelled() or not future.done():
+                with contextlib.suppress(NoBrowserError):
+                    self._write({"id": 0, "on": call, "method": "cancel"})
 
     def _write(self, message: dict[str, Any]) -> None:
         try:
