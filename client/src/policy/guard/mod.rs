@@ -176,9 +176,8 @@ impl Judge {
             let script = json!({"source": source, "worldName": "ace-policy"});
             drop(session.send("Page.addScriptToEvaluateOnNewDocument", script));
         }
-        let terms = json!({
-            "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{"type": "iframe"}],
-        });
+        // No filter by kind: a renderer would hold its workers all the same, and nothing release them.
+        let terms = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true});
         let attaching =
             session.with_deadline(RENDERER_PATIENCE).send("Target.setAutoAttach", terms);
         if is_new {
@@ -214,6 +213,15 @@ impl Judge {
                     _ = self.refused.send(refusal);
                 }
                 answer_request(session, params, is_allowed);
+            }
+            "Target.attachedToTarget" if params["targetInfo"]["type"] != "iframe" => {
+                let released =
+                    session.with_id(other).send("Runtime.runIfWaitingForDebugger", json!({}));
+                let (holder, worker) = (session.clone(), json!({"sessionId": other}));
+                tokio::spawn(async move {
+                    _ = released.await;
+                    _ = holder.send("Target.detachFromTarget", worker).await;
+                });
             }
             "Target.attachedToTarget" => {
                 _ = self.cover(session.with_id(other), params["waitingForDebugger"] == true).await;
