@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, Weak};
 use std::task::Poll;
 use std::time::Duration;
 
+use ace_cdp::new_targets::{auto_attach, let_go, release};
 use ace_cdp::{Event, Events, Session};
 use serde_json::json;
 use tokio::sync::Notify;
@@ -144,17 +145,14 @@ impl Tabs {
                 let session = self.browser.with_id(session_id);
                 let tab = match holder {
                     Some(tab) if info["type"] != "iframe" => {
-                        let is_kept = info["type"] == "worker";
-                        if is_kept {
-                            tab.add_worker(&session);
-                            routes
-                                .by_session
-                                .insert(session_id.to_owned(), (target_id.to_owned(), tab));
+                        if info["type"] != "worker" {
+                            return let_go(self.browser.with_id(from), session);
                         }
-                        return release_helper(
-                            session,
-                            (!is_kept).then(|| self.browser.with_id(from)),
-                        );
+                        tab.add_worker(&session);
+                        routes
+                            .by_session
+                            .insert(session_id.to_owned(), (target_id.to_owned(), tab));
+                        return drop(release(&session));
                     }
                     Some(tab) => {
                         tab.add_frame_target(session, target_id, self.browser.with_id(from));
@@ -190,26 +188,4 @@ impl Tabs {
             (_, None) => {}
         }
     }
-}
-
-/// Lets a worker or a worklet run. With its `holder`, the bridge then leaves it: a service worker, say,
-/// would not be stopped when idle while a session is on it.
-fn release_helper(session: Session, holder: Option<Session>) {
-    let released = session.send("Runtime.runIfWaitingForDebugger", json!({}));
-    if let Some(holder) = holder {
-        tokio::spawn(async move {
-            _ = released.await;
-            _ = holder.send("Target.detachFromTarget", json!({"sessionId": session.id()})).await;
-        });
-    }
-}
-
-/// A new target waits until the bridge has set it up. Within a tab there is no filter by `kind`: a
-/// renderer would hold its workers all the same, and nothing could release them.
-pub(crate) fn auto_attach(kind: Option<&str>) -> serde_json::Value {
-    let mut params = json!({"autoAttach": true, "flatten": true, "waitForDebuggerOnStart": true});
-    if let Some(kind) = kind {
-        params["filter"] = json!([{"type": kind}]);
-    }
-    params
 }

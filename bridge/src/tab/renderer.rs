@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use ace_cdp::Session;
+use ace_cdp::new_targets::{auto_attach, release};
 use ace_core::limits;
 use ace_core::page::DocumentId;
 use ace_core::scene::Key;
@@ -16,7 +17,6 @@ use tokio::sync::Notify;
 use super::{Interruption, Tab, promptly};
 use crate::agent::{self, Agent};
 use crate::lock;
-use crate::tabs::auto_attach;
 
 /// For work that a renderer has begun, such as the snapshot of a huge page.
 const WORK_DEADLINE: Duration = Duration::from_secs(25);
@@ -113,10 +113,7 @@ impl Renderer {
 
     /// Lets a new target, which waits for the bridge, go on.
     pub fn release(&self) {
-        let (answer, released) = (
-            self.session.send("Runtime.runIfWaitingForDebugger", json!({})),
-            self.released.clone(),
-        );
+        let (answer, released) = (release(&self.session), self.released.clone());
         tokio::spawn(answer.map(move |_| released.notify_one()));
     }
 

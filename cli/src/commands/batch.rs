@@ -239,7 +239,8 @@ pub(super) async fn run(
 
 /// Each goes to its file, if it has one.
 pub fn save_pictures(files: impl Iterator<Item = Option<PathBuf>>, reply: &mut Reply) {
-    for (file, picture) in files.zip(reply.pictures.clone()) {
+    let pictures = std::mem::take(&mut reply.pictures);
+    for (file, picture) in files.zip(&pictures) {
         // The steps have been done, so their receipt must not be lost to an error.
         match file.map(|file| save(&file, &BASE64_STANDARD.decode(picture)?)) {
             Some(Ok(saved)) => reply.add_line(&saved.text),
@@ -247,6 +248,7 @@ pub fn save_pictures(files: impl Iterator<Item = Option<PathBuf>>, reply: &mut R
             None => {}
         }
     }
+    reply.pictures = pictures;
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ace_bridge::HostKind;
-use ace_client::{Browser, Error, Page, Settings};
+use ace_client::{Browser, Error, Options, Page, Settings};
 use anyhow::Result;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
@@ -50,7 +50,7 @@ struct Context {
 pub(super) async fn start(server: Server, call: Call, ending: CancellationToken) {
     let launch = async {
         let setup: Setup = parse(call.params.clone())?;
-        setup.options()?;
+        let options = setup.options()?;
         let BrowserArgs { attach, .. } = &setup.browser;
         if attach.is_some()
             && setup.browser != (BrowserArgs { attach: attach.clone(), ..Default::default() })
@@ -59,15 +59,15 @@ pub(super) async fn start(server: Server, call: Call, ending: CancellationToken)
                 "a running browser takes no browser, headed, profile or flags".into(),
             ))?;
         }
-        setup.host().await
+        anyhow::Ok((setup.host().await?, options))
     };
-    let host = match ending.run_until_cancelled(launch).await {
-        Some(Ok(host)) => host,
+    let (host, options) = match ending.run_until_cancelled(launch).await {
+        Some(Ok(started)) => started,
         Some(Err(error)) => return server.answer(call.id, Err(error)),
         None => return,
     };
     let settings = call.params.as_object().cloned().unwrap_or_default();
-    match Context::enter(&server, host.endpoint(), settings, &Settings::default()).await {
+    match Context::enter(&server, host.endpoint(), settings, options).await {
         Ok(context) => {
             let calls = server.open_queue(call.id);
             server.answer(
@@ -86,10 +86,8 @@ impl Context {
         server: &Server,
         endpoint: &str,
         settings: Map<String, Value>,
-        parent: &Settings,
+        options: Options,
     ) -> Result<Self> {
-        let mut options = parse::<Setup>(settings.clone().into())?.options()?;
-        options.settings.inherit_first_origin(parent);
         let settings = (settings, options.settings.clone());
         let opened = (options.is_guest && !options.isolated).then(Vec::new);
         let browser = Browser::connect(endpoint, options).await?;
@@ -142,7 +140,9 @@ impl Context {
                 let (mut settings, parent) = self.settings.clone();
                 settings.extend(own);
                 settings.insert("isolated".into(), true.into());
-                let context = Self::enter(&self.server, &self.endpoint, settings, &parent).await?;
+                let mut options = parse::<Setup>(settings.clone().into())?.options()?;
+                options.settings.inherit_first_origin(&parent);
+                let context = Self::enter(&self.server, &self.endpoint, settings, options).await?;
                 let calls = self.server.open_queue(call.id);
                 self.tasks.spawn(context.serve(calls, CancellationToken::new()));
                 Reply::new("", ())

@@ -8,6 +8,7 @@ mod discovery;
 mod error;
 pub mod launch;
 mod link;
+pub mod new_targets;
 mod session;
 mod socket;
 mod surrogates;

@@ -15,13 +15,12 @@ const PICTURE_PATIENCE: Duration = Duration::from_secs(3);
 impl Page {
     /// `None` if there is no trace.
     pub(super) async fn record_step(
-        &mut self,
+        &self,
         step: &Step,
         result: &StepResult,
         took: Duration,
     ) -> Option<Record> {
-        let browser = self.browser.clone();
-        let trace = browser.0.trace.as_ref()?;
+        let trace = self.browser.0.trace.as_ref()?;
         let mut record = self.record_of(step);
         (record.result, record.took_ms) = (json!(result), took.as_millis() as u64);
         match self.traced_picture(trace, result).await {

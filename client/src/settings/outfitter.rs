@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use ace_cdp::new_targets::{auto_attach, let_go, release};
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
@@ -57,9 +58,7 @@ impl Outfitter {
                 signed: HashSet::new(),
             };
             task.spawn(fitter.run(root.events(), claimed));
-            let mut terms = auto_attach();
-            terms["filter"] = json!([{"type": "page"}]);
-            root.send("Target.setAutoAttach", terms).await?;
+            root.send("Target.setAutoAttach", auto_attach(Some("page"))).await?;
         }
         Ok(Self { header_origins, claims, _task: task })
     }
@@ -80,22 +79,12 @@ impl Outfitter {
     }
 }
 
-/// No filter by kind, since a renderer would hold its workers all the same.
-fn auto_attach() -> Value {
-    json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true})
-}
-
-fn release(session: &Session) -> impl Future<Output = Result<Value>> + use<> {
-    session.send("Runtime.runIfWaitingForDebugger", json!({}))
-}
-
 /// The first session to release a popup releases it for all, so its owner gets a head start.
-async fn let_go(root: Session, tab: Session, is_popup: bool) {
+async fn leave_to_owner(root: Session, tab: Session, is_popup: bool) {
     if is_popup {
         tokio::time::sleep(HEAD_START).await;
     }
-    _ = release(&tab).await;
-    _ = root.send("Target.detachFromTarget", json!({"sessionId": tab.id()})).await;
+    let_go(root, tab);
 }
 
 struct Fitter {
@@ -173,7 +162,7 @@ impl Fitter {
                     self.fit(&session, text(&target["targetId"]));
                     drop(release(&session));
                 } else {
-                    tokio::spawn(let_go(root, session, target["canAccessOpener"] == true));
+                    tokio::spawn(leave_to_owner(root, session, target["canAccessOpener"] == true));
                 }
             }
             ("Target.detachedFromTarget", _) => {
@@ -220,7 +209,7 @@ impl Fitter {
         if !headers.is_empty() || self.proxy_login.is_some() {
             send("Fetch.enable", json!({"handleAuthRequests": self.proxy_login.is_some()}));
         }
-        send("Target.setAutoAttach", auto_attach());
+        send("Target.setAutoAttach", auto_attach(None));
     }
 
     /// The browser asks again at each redirect, without what was added before.

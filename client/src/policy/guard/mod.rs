@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use ace_cdp::new_targets::{auto_attach, let_go, release};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -176,12 +177,11 @@ impl Judge {
             let script = json!({"source": source, "worldName": "ace-policy"});
             drop(session.send("Page.addScriptToEvaluateOnNewDocument", script));
         }
-        // No filter by kind: a renderer would hold its workers all the same, and nothing release them.
-        let terms = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true});
-        let attaching =
-            session.with_deadline(RENDERER_PATIENCE).send("Target.setAutoAttach", terms);
+        let attaching = session
+            .with_deadline(RENDERER_PATIENCE)
+            .send("Target.setAutoAttach", auto_attach(None));
         if is_new {
-            drop(session.send("Runtime.runIfWaitingForDebugger", json!({})));
+            drop(release(&session));
         } else {
             held.await?;
             _ = attaching.await;
@@ -215,13 +215,7 @@ impl Judge {
                 answer_request(session, params, is_allowed);
             }
             "Target.attachedToTarget" if params["targetInfo"]["type"] != "iframe" => {
-                let released =
-                    session.with_id(other).send("Runtime.runIfWaitingForDebugger", json!({}));
-                let (holder, worker) = (session.clone(), json!({"sessionId": other}));
-                tokio::spawn(async move {
-                    _ = released.await;
-                    _ = holder.send("Target.detachFromTarget", worker).await;
-                });
+                let_go(session.clone(), session.with_id(other));
             }
             "Target.attachedToTarget" => {
                 _ = self.cover(session.with_id(other), params["waitingForDebugger"] == true).await;
