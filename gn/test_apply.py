@@ -40,6 +40,13 @@ class ApplyTest(unittest.TestCase):
         self.assertEqual(self.apply().returncode, 0)
         self.assertEqual(self.state(), before)
 
+    def test_a_patch_for_one_version_is_left_out_of_another(self):
+        mended = self.tree / "content/browser/devtools/devtools_url_loader_interceptor.cc"
+        for major, is_applied in (151, False), (150, True), (156, False):
+            self.write("chrome/VERSION", f"MAJOR={major}\nMINOR=0\nBUILD=1\nPATCH=2\n")
+            self.assertEqual(self.apply().returncode, 0)
+            self.assertEqual("Detach()" in mended.read_text(), is_applied)
+
     def test_an_older_patch_and_source_are_taken_out(self):
         self.apply()
         hooked = self.tree / "content/browser/devtools/protocol/page_handler.cc"

@@ -49,7 +49,9 @@ fn stages(criterion: &mut Criterion, shape: &str) {
     );
     group.bench_function(
         "compare",
-        consuming(&scene, |before| Watch::new(before).compare(&changed, Noise::default())),
+        consuming(&(scene.clone(), changed), |(before, after)| {
+            Watch::new(before).compare(&after.into(), Noise::default())
+        }),
     );
     group.finish();
 }

@@ -107,6 +107,13 @@ class Tab {
     return (await this.connection.next(`${this.sessionId} ${event}`, event))[1];
   }
 
+  /** Has `listener` called with the parameters and the arrival of each `Ace.pageChanged`. */
+  async watch(listener) {
+    const heard = ({params}, arrival) => listener(params, arrival);
+    this.connection.on(`${this.sessionId} Ace.pageChanged`, heard);
+    await this.send('Ace.watchPage', {enabled: true});
+  }
+
   async evaluate(expression) {
     const params = {expression, awaitPromise: true, returnByValue: true};
     const {result, exceptionDetails} = await this.send('Runtime.evaluate', params);

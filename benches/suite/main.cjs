@@ -5,9 +5,10 @@ const path = require('node:path');
 const {parseArgs} = require('node:util');
 const {scoped} = require('./processes.cjs');
 const {Report} = require('./report.cjs');
-const {LANDMARKS, servePages, serveApps} = require('./servers.cjs');
+const {ARENA_PAGES, LANDMARKS, servePages, serveApps, serveArena} = require('./servers.cjs');
 
-const SECTIONS = ['read', 'outline', 'click', 'ready', 'tasks', 'scale', 'relay', 'load'];
+const ON_CORPUS = ['read', 'delta', 'outline'];
+const SECTIONS = [...ON_CORPUS, ...'click chase ready tasks scale relay load watch'.split(' ')];
 const USAGE = `usage: benches/run [FLAG...] [SECTION...]
 
 sections, all by default: ${SECTIONS.join(' ')}
@@ -82,6 +83,9 @@ async function main() {
   await scoped(async (scope) => {
     const only = (names) => names.filter((name) => chosen.only?.includes(name) ?? true);
     const {corpus} = await serveApps(scope);
+    if (chosen.sections.some((name) => ON_CORPUS.includes(name))) {
+      Object.assign(corpus, serveArena(scope, only(Object.keys(ARENA_PAGES))));
+    }
     const bench = {
       programs,
       hosts,

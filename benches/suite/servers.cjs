@@ -15,7 +15,33 @@ const LANDMARKS = {
   'admin-form': '#id_groups_from',
   'web-components': 'sl-select:defined',
   'virtual-grid': '.ag-row',
+  gitea: '#issue-list',
+  jupyterlab: '.jp-DirListing-item',
+  'node-red': '.red-ui-flow-node',
+  streamlit: '[data-testid=stWidgetLabel]',
 };
+
+/** The corpus pages of the arena's applications: each one's application and path. */
+const ARENA_PAGES = {
+  gitea: ['gitea', '/northwind/storefront/issues'],
+  jupyterlab: ['jupyter', '/lab?token=PASSWORD'],
+  'node-red': ['nodered', '/'],
+  streamlit: ['streamlit', '/'],
+};
+
+/** Starts the arena, unless no page is `wanted`, and gives each page's address by its name. */
+function serveArena(scope, wanted) {
+  if (!wanted.length) return {};
+  const arena = (...args) => String(execFileSync(path.join(__dirname, '../arena/arena'), args));
+  const instance = `corpus-${process.pid}`;
+  arena('install');
+  scope.defer(() => arena('down', instance));
+  const origins = arena('up', instance);
+  const [, password] = arena('tasks', instance).match(/token (\S+)/);
+  const address = ([application, page]) =>
+    origins.match(`${application} +(http\\S+)`)[1] + page.replace('PASSWORD', password);
+  return Object.fromEntries(wanted.map((name) => [name, address(ARENA_PAGES[name])]));
+}
 
 /** The applications, with a fresh database: their `origin`, `database` and `corpus`. */
 async function serveApps(scope) {
@@ -47,4 +73,4 @@ async function servePages(scope, programs) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-module.exports = {LANDMARKS, serveApps, servePages};
+module.exports = {ARENA_PAGES, LANDMARKS, serveApps, serveArena, servePages};

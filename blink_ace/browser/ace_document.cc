@@ -74,6 +74,18 @@ void AceDocument::Unwatch(uint64_t watch) {
   }
 }
 
+void AceDocument::Listen() {
+  if (agent_ && !std::exchange(is_listening_, true)) {
+    agent_->AwaitStir(base::BindOnce(&AceDocument::Stirred, GetWeakPtr()));
+  }
+}
+
+void AceDocument::Stirred() {
+  if (std::exchange(is_listening_, false) && page_) {
+    page_->Tell().Stirred();
+  }
+}
+
 bool AceDocument::SharesProcessWith(const AceDocument& other) const {
   return frame().GetProcess() == other.frame().GetProcess();
 }
@@ -127,6 +139,7 @@ bool AceDocument::IsBehindBy(base::TimeDelta delay) const {
 void AceDocument::Disconnected() {
   agent_.reset();
   Interrupt(AceMiss::kGone);
+  Stirred();
 }
 
 }  // namespace content

@@ -58,6 +58,8 @@ class AceDocument final : public DocumentUserData<AceDocument> {
   // Null if the frame is dead, or so far behind that it should be sent nothing.
   ace::mojom::Agent* agent();
   void Unwatch(uint64_t watch);
+  // Has the engine told once, when the document may have changed.
+  void Listen();
 
   // `send` takes the agent and the callback for its answer.
   template <typename T, typename Send>
@@ -150,6 +152,7 @@ class AceDocument final : public DocumentUserData<AceDocument> {
   void Expire(uint64_t question);
   bool IsBehindBy(base::TimeDelta delay) const;
   void Disconnected();
+  void Stirred();
 
   const uint64_t number_ = NextNumber();
   const base::WeakPtr<AcePage> page_;
@@ -157,6 +160,7 @@ class AceDocument final : public DocumentUserData<AceDocument> {
   // Overdue ones stay, as the evidence of a hang.
   std::map<uint64_t, Question> questions_;
   uint64_t last_question_ = 0;
+  bool is_listening_ = false;
   base::WeakPtrFactory<AceDocument> weak_factory_{this};
 };
 

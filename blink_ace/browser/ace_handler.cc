@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ace/blink_ace/browser/ace_browser_hooks.h"
+#include "ace/blink_ace/browser/ace_outlet.h"
 #include "ace/blink_ace/browser/ace_session.h"
 #include "ace/blink_ace/common/ace_ffi.h"
 #include "base/containers/to_vector.h"
@@ -93,7 +94,25 @@ class AceHandler final : public protocol::DevToolsDomainHandler {
     return true;
   }
 
+  void Push(const ace::Request& event) {
+    crdtp::DomainDispatcher* dispatcher = dispatcher_->get();
+    if (!dispatcher) {
+      return;
+    }
+    // A client may detach when it gets the event.
+    const auto* client = session()->GetRootSession()->GetClient();
+    auto did_push =
+        base::BindOnce(&AceSession::DidPush, ace_session_->GetWeakPtr());
+    dispatcher->channel()->SendProtocolNotification(crdtp::CreateNotification(
+        "Ace.pageChanged",
+        crdtp::Serializable::From(base::ToVector(event.cbor))));
+    AceAwaitOutlet(client, std::move(did_push));
+  }
+
   void Reply(const ace::Request& reply) {
+    if (reply.kind == ace::RequestKind::Push) {
+      return Push(reply);
+    }
     const auto call_id = static_cast<int>(reply.ticket);
     const std::string error(reply.text);
     if (!error.empty()) {

@@ -17,6 +17,14 @@ namespace {
 using Contents = AceDocument::FrameAnswers<ace::mojom::ContentPtr>;
 using Messages = AceDocument::FrameAnswers<std::string>;
 
+std::map<uint64_t, std::string> ByDocument(const ace::Request& request) {
+  std::map<uint64_t, std::string> messages;
+  for (const ace::Judged& judged : request.judged) {
+    messages[judged.document] = std::string(judged.judgement);
+  }
+  return messages;
+}
+
 void AddTrees(ace::Answer& sighting, const Contents& answers) {
   // By parent too, so that a renderer can place only its own frames.
   std::map<std::pair<const RenderFrameHost*, base::UnguessableToken>,
@@ -136,11 +144,21 @@ void DidFence(AceQuestion::Ptr question, Messages answers) {
 void AceLook(AceQuestion::Ptr question) {
   const ace::Request& request = question->request();
   const auto documents = AceDocument::Within(*question->session()->root());
+  std::map<uint64_t, std::string> held = ByDocument(request);
   AceDocument::AskAll<ace::mojom::ContentPtr>(
       documents,
-      [&](AceDocument&, auto& agent, auto answer) {
-        agent.Look(request.flag, request.include_debug_info,
-                   request.include_links, std::move(answer));
+      [&](AceDocument& document, auto& agent, auto answer) {
+        // First, so that no change comes between the two.
+        if (request.listens) {
+          document.Listen();
+        }
+        agent.Look(
+            request.flag
+                ? ace::mojom::Reading::New(
+                      request.include_links, request.is_fresh, request.listens,
+                      std::string(request.text), held[document.number()])
+                : nullptr,
+            std::move(answer));
       },
       base::BindOnce(&DidLook, std::move(question)));
 }
@@ -185,10 +203,7 @@ void AceCompare(AceQuestion::Ptr question) {
   if (documents.empty()) {
     return;
   }
-  std::map<uint64_t, std::string> judgements;
-  for (const ace::Judged& judged : question->request().judged) {
-    judgements[judged.document] = std::string(judged.judgement);
-  }
+  std::map<uint64_t, std::string> judgements = ByDocument(question->request());
   AceDocument::AskAll<std::string>(
       documents,
       [&](AceDocument& document, auto& agent, auto answer) {

@@ -239,6 +239,9 @@ void AcePage::DidFinishNavigation(NavigationHandle* navigation) {
   if (navigation->IsInPrimaryMainFrame() && navigation->HasCommitted()) {
     is_leaving_ = false;
   }
+  if (has_users() && navigation->HasCommitted()) {
+    Tell().Stirred();
+  }
   // The old document would never acknowledge a drag's event.
   if (navigation->IsInPrimaryMainFrame() && navigation->HasCommitted() &&
       !navigation->IsSameDocument()) {

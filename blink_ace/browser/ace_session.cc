@@ -90,6 +90,7 @@ void AceSession::CarryOut(ace::Request request) {
   const Kind kind = request.kind;
   switch (kind) {
     case Kind::Reply:
+    case Kind::Push:
       // Copied, since it may destroy this.
       return ReplyCallback(reply_).Run(request);
     case Kind::Rest:
@@ -139,6 +140,12 @@ void AceSession::CarryOut(ace::Request request) {
       return AceCompare(std::move(question));
     default:
       NOTREACHED();
+  }
+}
+
+void AceSession::DidPush() {
+  if (page_) {
+    page_->Tell().Taken(id_);
   }
 }
 

@@ -21,7 +21,7 @@ class DevToolsAgentHostImpl;
 // tab's engine the commands, and carries out the engine's requests.
 class AceSession {
  public:
-  // Gets the engine's request to reply. It may destroy the session.
+  // Gets the engine's request to reply or to push. It may destroy the session.
   using ReplyCallback = base::RepeatingCallback<void(const ace::Request&)>;
 
   AceSession(RenderFrameHostImpl& root,
@@ -43,6 +43,8 @@ class AceSession {
 
   void Command(int call_id, std::string_view name, std::string_view params);
   void CarryOut(ace::Request request);
+  // The latest event has left the browser.
+  void DidPush();
 
   // The document with this number, if it is in the session's frames now.
   AceDocument* DocumentOf(uint64_t number) const;

@@ -81,6 +81,7 @@ AceAgent::AceAgent(Document& document)
     : Supplement<Document>(document),
       receiver_(this, document.domWindow()),
       recorder_(MakeGarbageCollected<AceRecorder>(document)),
+      keeper_(MakeGarbageCollected<AceKeeper>(document)),
       created_(document.GetTiming().DomLoading()) {
   if (created_.is_null()) {
     created_ = base::TimeTicks::Now();
@@ -89,12 +90,11 @@ AceAgent::AceAgent(Document& document)
 
 AceAgent::~AceAgent() = default;
 
-rust::Box<ace::Scene> AceAgent::Capture(bool include_links,
+rust::Box<ace::Scene> AceAgent::Capture(AceKeeper::Order order,
                                         Element* chooser_input) {
   TRACE_EVENT("devtools", "AceAgent::Capture");
   const base::AutoReset<bool> capturing(&is_capturing_, true);
-  return AceCaptureScene(GetDocument(),
-                         {masked_fields_, include_links, chooser_input});
+  return keeper_->Capture(order, chooser_input);
 }
 
 void AceAgent::DidChange(const Node& parent,
@@ -133,14 +133,13 @@ bool AceAgent::InterceptFileChooser(const AceTrail::Task& task,
   return is_intercepted;
 }
 
-void AceAgent::Look(bool reads,
-                    bool include_debug_info,
-                    bool include_links,
-                    LookCallback callback) {
+void AceAgent::Look(wire::ReadingPtr reading, LookCallback callback) {
   auto content = wire::Content::New();
-  if (reads) {
-    const rust::String tree = ace::EncodeTree(
-        *Capture(include_links, nullptr), include_debug_info, include_links);
+  if (reading) {
+    const rust::String tree = sender_->Encode(
+        *Capture({reading->include_links, reading->is_fresh, reading->listens},
+                 nullptr),
+        ace::Bytes(reading->order.Utf8()), ace::Bytes(reading->held.Utf8()));
     content->tree = base::as_byte_span(ace::View(tree));
   }
   content->activity = Activity();
@@ -158,6 +157,10 @@ void AceAgent::Look(bool reads,
   std::move(callback).Run(std::move(content));
 }
 
+void AceAgent::AwaitStir(AwaitStirCallback callback) {
+  keeper_->Listen(std::move(callback));
+}
+
 void AceAgent::Watch(uint64_t id) {
   if (GetDocument().IsActive()) {
     // Without it no focus event fires. The browser asks too, but on another
@@ -169,8 +172,7 @@ void AceAgent::Watch(uint64_t id) {
   if (GetDocument().IsActive()) {
     recorder_->Add(id, *MakeGarbageCollected<AceWatch>(
                            GetDocument(), AceTracker::Ensure().TrailOf(id),
-                           Capture(/*include_links=*/false, chooser_input_),
-                           chooser_input_));
+                           Capture({}, chooser_input_), chooser_input_));
   }
 }
 
@@ -322,8 +324,7 @@ void AceAgent::Poll(uint64_t id, bool capture, PollCallback callback) {
     watch->CloseGate();
   }
   if (capture) {
-    watch->core().Keep(
-        Capture(/*include_links=*/false, watch->chooser_input()));
+    watch->core().Keep(Capture({}, watch->chooser_input()));
   }
   const base::AutoReset<bool> capturing(&is_capturing_, true);
   const ace::Underway underway = watch->Underway();
@@ -376,6 +377,7 @@ wire::SpotsPtr AceAgent::NoSpots() const {
 void AceAgent::Trace(Visitor* visitor) const {
   visitor->Trace(receiver_);
   visitor->Trace(recorder_);
+  visitor->Trace(keeper_);
   visitor->Trace(chooser_input_);
   Supplement<Document>::Trace(visitor);
 }

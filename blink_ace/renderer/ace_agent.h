@@ -2,6 +2,7 @@
 #define ACE_BLINK_ACE_RENDERER_ACE_AGENT_H_
 
 #include "ace/blink_ace/common/ace.mojom-blink.h"
+#include "ace/blink_ace/renderer/ace_keeper.h"
 #include "ace/blink_ace/renderer/ace_trail.h"
 #include "ace/rust_core/src/ffi/renderer.rs.h"
 #include "third_party/blink/renderer/core/dom/document.h"
@@ -30,7 +31,8 @@ class AceAgent final : public GarbageCollected<AceAgent>,
 
   Document& GetDocument() const { return *GetSupplementable(); }
   AceRecorder& recorder() const { return *recorder_; }
-  rust::Box<ace::Scene> Capture(bool include_links, Element* chooser_input);
+  AceKeeper& keeper() const { return *keeper_; }
+  rust::Box<ace::Scene> Capture(AceKeeper::Order order, Element* chooser_input);
 
   // From AceTracker. `parent` holds `node`, or is it.
   void DidChange(const Node& parent, const Node& node, ace::ChangeKind kind);
@@ -40,10 +42,9 @@ class AceAgent final : public GarbageCollected<AceAgent>,
                             HTMLInputElement& input);
 
   // ace::mojom::blink::Agent:
-  void Look(bool reads,
-            bool include_debug_info,
-            bool include_links,
+  void Look(ace::mojom::blink::ReadingPtr reading,
             LookCallback callback) override;
+  void AwaitStir(AwaitStirCallback callback) override;
   void Watch(uint64_t id) override;
   void Rest(uint64_t id) override;
   void Unwatch(uint64_t id) override;
@@ -80,7 +81,8 @@ class AceAgent final : public GarbageCollected<AceAgent>,
 
   HeapMojoAssociatedReceiver<ace::mojom::blink::Agent, AceAgent> receiver_;
   const Member<AceRecorder> recorder_;
-  HashSet<DOMNodeId> masked_fields_;
+  const Member<AceKeeper> keeper_;
+  rust::Box<ace::TreeSender> sender_ = ace::NewTreeSender();
   // The input that last asked for a chooser.
   Member<Element> chooser_input_;
   // Layout builds the insides of form controls, which is no change to the page.

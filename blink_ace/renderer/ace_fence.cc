@@ -55,8 +55,9 @@ AceFence::~AceFence() = default;
 
 String AceFence::Renew(const String& terms) {
   Document& document = watch_->document();
+  // A ban does not rely on the kept scene.
   const rust::Box<ace::Scene> scene = AceAgent::From(document)->Capture(
-      /*include_links=*/false, watch_->chooser_input());
+      {.is_fresh = true}, watch_->chooser_input());
   terms_ = terms;
   dom_version_ = document.DomTreeVersion();
   return AceString(watch_->core().RenewFence(*scene, ace::Bytes(terms.Utf8()),

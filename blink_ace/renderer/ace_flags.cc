@@ -79,8 +79,7 @@ void AceFlags::AddText(const LayoutText& text) {
   Set(Flag::Inert, style.IsInert());
 }
 
-void AceFlags::AddState(Element& element) {
-  Set(Flag::Foreign, !element.IsHTMLElement());
+void AceFlags::AddListeners(const Element& element) {
   if (element.HasEventListeners()) {
     using namespace event_type_names;
     Set(Flag::Listener, ListensTo(element, {&kClick, &kMousedown, &kMouseup,
@@ -88,6 +87,14 @@ void AceFlags::AddState(Element& element) {
     Set(Flag::WheelListener, ListensTo(element, {&kWheel, &kMousewheel}));
     Set(Flag::DropListener, ListensTo(element, {&kDrop}));
   }
+}
+
+void AceFlags::AddAnimation(const Element& element) {
+  Set(Flag::Animating, IsAnimating(element));
+}
+
+void AceFlags::AddState(Element& element) {
+  Set(Flag::Foreign, !element.IsHTMLElement());
   Set(Flag::Disabled, element.IsDisabledFormControl());
   if (const auto* input = DynamicTo<HTMLInputElement>(element)) {
     Set(Flag::Checked, input->Checked());
@@ -117,7 +124,7 @@ void AceFlags::AddStyle(Element& element, const ComputedStyle& style) {
   Set(Flag::Editable, style.UsedUserModify() != EUserModify::kReadOnly &&
                           !element.IsPseudoElement());
   Set(Flag::Masked, style.TextSecurity() != ETextSecurity::kNone);
-  Set(Flag::Animating, IsAnimating(element));
+  AddAnimation(element);
   Set(Flag::TopLayer,
       element.IsInTopLayer() || element.GetPseudoId() == kPseudoIdBackdrop);
 }

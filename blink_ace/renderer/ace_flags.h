@@ -12,6 +12,11 @@ class Element;
 class LayoutObject;
 class LayoutText;
 
+inline constexpr uint64_t kAceListenerFlags =
+    static_cast<uint64_t>(ace::Flag::Listener) |
+    static_cast<uint64_t>(ace::Flag::WheelListener) |
+    static_cast<uint64_t>(ace::Flag::DropListener);
+
 // The flags of a scene's record. records.rs says what each one means.
 class AceFlags {
  public:
@@ -24,6 +29,8 @@ class AceFlags {
   void AddText(const LayoutText& text);
   // What needs no style.
   void AddState(Element& element);
+  void AddListeners(const Element& element);
+  void AddAnimation(const Element& element);
   // For an element with a box, or with `display: contents`.
   void AddStyle(Element& element, const ComputedStyle& style);
   void AddBox(const LayoutObject& object);

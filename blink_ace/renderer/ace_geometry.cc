@@ -16,9 +16,11 @@
 
 namespace blink {
 
-AceGeometry::AceGeometry(const LayoutView& view)
+AceGeometry::AceGeometry(const LayoutView& view, Orders& orders)
     : zoom_(view.GetFrame()->LayoutZoomFactor()),
-      scroll_offset_(view.GetScrollableArea()->GetScrollOffset()) {
+      scroll_offset_(view.GetScrollableArea()->GetScrollOffset()),
+      orders_(orders) {
+  orders_.clear();
   origins_[&view] = gfx::Vector2dF();
   NumberLayers(*view.Layer());
 }

@@ -27,7 +27,11 @@ class AceGeometry {
     uint32_t content = 0;
   };
 
-  explicit AceGeometry(const LayoutView& view);
+  // By the address of each layer.
+  using Orders = absl::flat_hash_map<const void*, PaintOrder>;
+
+  // Fills `orders`.
+  AceGeometry(const LayoutView& view, Orders& orders);
   ~AceGeometry();
 
   ace::Rect Bounds(const LayoutObject& object);
@@ -47,7 +51,7 @@ class AceGeometry {
   // Blink maps each box through all of its ancestors. Remembering the
   // containers' origins makes that one step.
   absl::flat_hash_map<const void*, std::optional<gfx::Vector2dF>> origins_;
-  absl::flat_hash_map<const void*, PaintOrder> orders_;
+  Orders& orders_;
   uint32_t last_order_ = 0;
 };
 

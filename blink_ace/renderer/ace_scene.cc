@@ -1,8 +1,10 @@
 #include "ace/blink_ace/renderer/ace_scene.h"
 
 #include <optional>
+#include <utility>
 #include <vector>
 
+#include "ace/blink_ace/renderer/ace_facts.h"
 #include "ace/blink_ace/renderer/ace_flags.h"
 #include "ace/blink_ace/renderer/ace_geometry.h"
 #include "ace/blink_ace/renderer/ace_paint.h"
@@ -51,10 +53,6 @@ using ace::Flag;
 
 // Enough of an attribute for any name or hint. A value is kept whole.
 constexpr size_t kLongestAttribute = 4096;
-
-// The next scene is mostly of the same page, and growing would copy it often.
-size_t g_latest_records = 0;
-size_t g_latest_attributes = 0;
 
 // Elements whose content is never shown, or is the browser's own.
 bool IsOpaque(const Element& element) {
@@ -152,71 +150,54 @@ const LayoutText* FirstLetterOf(const LayoutText* text) {
   return nullptr;
 }
 
-ace::Caret CaretOf(Document& document) {
-  const Element* focused = AceFocusedElement(document);
-  if (const TextControlElement* field = ToTextControlOrNull(focused)) {
-    const unsigned start = field->selectionStart(), end = field->selectionEnd();
-    const uint32_t key = const_cast<Element*>(focused)->GetDomNodeId();
-    return {true, start != end, {key, start, key, end}};
-  }
-  const SelectionInDOMTree& selection =
-      document.GetFrame()->Selection().GetSelectionInDOMTree();
-  const bool is_in_editor = focused && IsEditable(*focused);
-  if (selection.IsNone() || (!selection.IsRange() && !is_in_editor) ||
-      selection.Anchor().AnchorNode()->IsInUserAgentShadowRoot()) {
-    return {};
-  }
-  const auto key = [](const Position& end) -> uint32_t {
-    return end.AnchorNode()->GetDomNodeId();
-  };
-  const auto offset = [](const Position& end) -> uint32_t {
-    return end.ComputeEditingOffset();
-  };
-  return {true,
-          selection.IsRange(),
-          {key(selection.Anchor()), offset(selection.Anchor()),
-           key(selection.Focus()), offset(selection.Focus())}};
+bool IsSame(const ace::Rect& a, const ace::Rect& b) {
+  return a.left == b.left && a.top == b.top && a.right == b.right &&
+         a.bottom == b.bottom;
 }
 
 class SceneBuilder {
   STACK_ALLOCATED();
 
  public:
-  SceneBuilder(Document& document, const AceSceneOptions& options)
+  SceneBuilder(Document& document,
+               const AceSceneOptions& options,
+               AceFacts& facts)
       : document_(document),
         options_(options),
-        geometry_(*document.GetLayoutView()) {
-    if (document.GetPage()->GetFocusController().FocusedOrMainFrame() ==
-        document.GetFrame()) {
-      focused_ = AceFocusedElement(document);
-    }
-  }
+        focused_(AceShownFocus(document)),
+        facts_(facts),
+        geometry_(*document.GetLayoutView(), facts.orders) {}
 
-  rust::Box<ace::Scene> Build() {
-    records_.reserve(g_latest_records + g_latest_records / 8);
-    attributes_.reserve(g_latest_attributes + g_latest_attributes / 8);
+  void Build() {
+    AceFacts* const earlier = options_.earlier;
+    facts_.Clear();
+    facts_.strings.Restart(earlier ? &earlier->strings : nullptr);
+    if (earlier) {
+      new_orders_ = facts_.OrdersFrom(*earlier);
+    }
     const LayoutView& view = *document_.GetLayoutView();
     ace::Record& root = AddRecord(0, document_.GetDomNodeId());
-    ports_.push_back(geometry_.Port(view));
-    root.bounds = ports_.back().rect;
+    facts_.ports.push_back(geometry_.Port(view));
+    root.bounds = facts_.ports.back().rect;
     root.paint_order =
         geometry_.OrderOf(view).value_or(AceGeometry::PaintOrder()).content;
     AceAddPageGround(view, root);
     if (Element* html = document_.documentElement()) {
       Walk(*html);
     }
-    g_latest_records = records_.size();
-    g_latest_attributes = attributes_.size();
     if (IsLooseChooserInput(options_.chooser_input)) {
       AddElement(*options_.chooser_input, 0, /*is_skipped=*/true);
     }
-    return ace::NewScene(ace::Slice(records_), ace::Slice(attributes_),
-                         ace::Slice(ports_), ace::Slice(clips_),
-                         ace::Slice(backgrounds_), ace::Bytes(strings_.View()),
-                         CaretOf(document_), IsFull());
+    EndSubtree(0);
   }
 
  private:
+  // The earlier records among which an element's children may still be found.
+  struct Kin {
+    uint32_t next = 0;
+    uint32_t end = 0;
+  };
+
   // An element whose children are being visited. No script runs, so the
   // document keeps them alive.
   struct Level {
@@ -227,19 +208,22 @@ class SceneBuilder {
     bool skips_children;
     // The children are not simply the DOM's.
     bool is_composed;
+    Kin kin;
   };
 
   // A loop, since a page chooses its depth.
   void Walk(Element& root) {
     std::vector<Level> levels;
-    Enter(root, 0, false, levels);
-    while (!levels.empty() && !IsFull()) {
+    Kin top = options_.earlier ? KinOf(0) : Kin();
+    Enter(root, 0, false, FindEarlier(root, top), levels);
+    while (!levels.empty() && !facts_.IsFull()) {
       Level& level = levels.back();
       Node* node = level.next;
       if (!node) {
         if (!level.skips_children) {
           AddPseudo(*level.element, kPseudoIdAfter, level.index);
         }
+        EndSubtree(level.index);
         levels.pop_back();
         continue;
       }
@@ -248,14 +232,79 @@ class SceneBuilder {
       if (auto* text = DynamicTo<Text>(node)) {
         AddText(*text, level.index, level.skips_children);
       } else if (auto* element = DynamicTo<Element>(node)) {
-        Enter(*element, level.index, level.skips_children, levels);
+        Enter(*element, level.index, level.skips_children,
+              FindEarlier(*element, level.kin), levels);
       }
     }
+  }
+
+  Kin KinOf(uint32_t earlier) const {
+    return {earlier + 1, options_.earlier->ends[earlier]};
+  }
+
+  // The index of the element's earlier record; zero if nothing of its subtree
+  // can be kept. A child that has been inserted or moved has a mark, so the
+  // others come in their old order.
+  uint32_t FindEarlier(Element& element, Kin& kin) const {
+    if (kin.next >= kin.end) {
+      return 0;
+    }
+    const auto mark = options_.marks.find(&element);
+    // The parts of a drawing move without a box of theirs being walked.
+    if (mark != options_.marks.end() &&
+        (mark->value || element.IsSVGElement())) {
+      return 0;
+    }
+    const auto key = static_cast<uint32_t>(element.GetDomNodeId());
+    while (kin.next < kin.end) {
+      const uint32_t at =
+          std::exchange(kin.next, options_.earlier->ends[kin.next]);
+      if (options_.earlier->records[at].key == key) {
+        return at;
+      }
+    }
+    return 0;
+  }
+
+  // Whether an unmarked element is where it was. Only a box can tell that of
+  // its content: lines move inside an inline without a word.
+  bool IsClean(Element& element, const LayoutObject* object, uint32_t earlier) {
+    if (options_.marks.Contains(&element)) {
+      return false;
+    }
+    const ace::Record& old = options_.earlier->records[earlier];
+    const auto had = [&](Flag flag) {
+      return old.flags & static_cast<uint64_t>(flag);
+    };
+    if (!object) {
+      return !had(Flag::Rendered) && !had(Flag::Contents) &&
+             !ShowsOnlyContents(element);
+    }
+    return object->IsBox() && had(Flag::Rendered) &&
+           IsSame(old.bounds, geometry_.Bounds(*object));
+  }
+
+  // Whether what has changed about an element leaves its clean children as they
+  // were.
+  bool IsSteady(const ace::Record& old, const ace::Record& now) const {
+    // A transform may depend on the box's size.
+    const bool has_same_origin =
+        old.bounds.left == now.bounds.left &&
+        old.bounds.top == now.bounds.top &&
+        !(now.flags & static_cast<uint64_t>(Flag::Veiled));
+    return old.flags == now.flags &&
+           new_orders_[old.paint_order] == now.paint_order &&
+           (has_same_origin || IsSame(old.bounds, now.bounds));
+  }
+
+  void EndSubtree(uint32_t index) {
+    facts_.ends[index] = static_cast<uint32_t>(facts_.records.size());
   }
 
   void Enter(Element& element,
              uint32_t parent,
              bool is_skipped,
+             uint32_t earlier,
              std::vector<Level>& levels) {
     if (IsLooseChooserInput(&element) ||
         (element.IsSVGElement() && IsMereShape(element))) {
@@ -266,6 +315,9 @@ class SceneBuilder {
     }
     const LayoutObject* object = element.GetLayoutObject();
     is_skipped |= object && object->IsSVGHiddenContainer();
+    if (earlier && IsClean(element, is_skipped ? nullptr : object, earlier)) {
+      return facts_.Append(*options_.earlier, earlier, parent, new_orders_);
+    }
     const uint32_t index = AddElement(element, parent, is_skipped);
     if (IsOpaque(element)) {
       return;
@@ -286,19 +338,23 @@ class SceneBuilder {
                : IsA<HTMLSlotElement>(element);
     Node* first = is_composed ? FlatTreeTraversal::FirstChild(element)
                               : element.firstChild();
-    levels.push_back(
-        Level{&element, first, index, skips_children, is_composed});
+    const bool is_steady =
+        earlier && !element.IsSVGElement() &&
+        IsSteady(options_.earlier->records[earlier], facts_.records[index]);
+    levels.push_back(Level{&element, first, index, skips_children, is_composed,
+                           is_steady ? KinOf(earlier) : Kin()});
   }
 
   uint32_t AddElement(Element& element, uint32_t parent, bool is_skipped) {
-    const auto index = static_cast<uint32_t>(records_.size());
+    const auto index = static_cast<uint32_t>(facts_.records.size());
     ace::Record& record = AddRecord(parent, element.GetDomNodeId());
     if (element.IsInShadowTree()) {
       record.scope = element.GetTreeScope().RootNode().GetDomNodeId();
     }
-    record.tag = strings_.Intern(element.localName(), kLongestAttribute);
+    record.tag = facts_.strings.Intern(element.localName(), kLongestAttribute);
     AceFlags flags;
     flags.AddState(element);
+    flags.AddListeners(element);
     flags.Set(Flag::Focused, &element == focused_);
     const LayoutObject* object =
         is_skipped ? nullptr : element.GetLayoutObject();
@@ -321,17 +377,20 @@ class SceneBuilder {
     record.flags = flags.bits();
     AddAttributes(element);
     if (element.IsFormControlElement()) {
-      AddValue(To<HTMLFormControlElement>(element), record);
+      auto& control = To<HTMLFormControlElement>(element);
+      record.text = AddCharacters(AceValueOf(control));
+      AddOwnAttribute(":invalid", AceInvalidityOf(control));
     }
     if (object) {
       AceAddGround(*object, record);
       AddOwnAttribute(":image", ImageAddress(object->StyleRef()));
     }
+    options_.did_gather(element);
     return index;
   }
 
   void AddGeometry(const LayoutObject& object, uint32_t index) {
-    ace::Record& record = records_[index];
+    ace::Record& record = facts_.records[index];
     record.bounds = geometry_.Bounds(object);
     const auto order = geometry_.OrderOf(object).value_or(
         AceGeometry::PaintOrder{record.paint_order, record.paint_order});
@@ -342,14 +401,14 @@ class SceneBuilder {
       clip = gfx::RectF(box->ClipRect(PhysicalOffset()));
     }
     if (clip) {
-      clips_.push_back({index, geometry_.Map(object, *clip)});
+      facts_.clips.push_back({index, geometry_.Map(object, *clip)});
     }
     if (!box || box->PhysicalFragmentCount() > 1) {
       return;
     }
     if (box->ShouldClipOverflowAlongEitherAxis() && box->SlowFirstChild()) {
-      ports_.push_back(geometry_.Port(*box));
-      ports_.back().node = index;
+      facts_.ports.push_back(geometry_.Port(*box));
+      facts_.ports.back().node = index;
     }
     // These paint less than their box: between cells, under a legend, or as the
     // theme likes.
@@ -360,7 +419,7 @@ class SceneBuilder {
         box->ResolveColor(GetCSSPropertyBackgroundColor()).IsOpaque()) {
       const gfx::RectF painted(
           box->PhysicalBackgroundRect(kBackgroundKnownOpaqueRect));
-      backgrounds_.push_back(
+      facts_.backgrounds.push_back(
           {index, geometry_.Map(*box, painted), order.background});
     }
   }
@@ -394,33 +453,19 @@ class SceneBuilder {
     if (!known->second || value.IsNull()) {
       return;
     }
-    const ace::Span stored = name == html_names::kValueAttr
-                                 ? strings_.Add(value, limits_.node_text)
-                                 : strings_.Intern(value, kLongestAttribute);
-    attributes_.push_back(
-        {strings_.Intern(name.LocalName(), kLongestAttribute), stored});
+    const ace::Span stored =
+        name == html_names::kValueAttr
+            ? facts_.strings.Add(value, facts_.limits.node_text)
+            : facts_.strings.Intern(value, kLongestAttribute);
+    facts_.attributes.push_back(
+        {facts_.strings.Intern(name.LocalName(), kLongestAttribute), stored});
   }
 
   void AddOwnAttribute(std::string_view name, const String& value) {
     if (!value.empty()) {
-      attributes_.push_back(
-          {strings_.AddLiteral(name), strings_.Add(value, kLongestAttribute)});
-    }
-  }
-
-  void AddValue(HTMLFormControlElement& control, ace::Record& record) {
-    if (const auto* input = DynamicTo<HTMLInputElement>(control);
-        input && input->files()) {
-      record.text = AddCharacters(FileNames(*input));
-    } else if (const TextControlElement* field = ToTextControlOrNull(control)) {
-      record.text = AddCharacters(field->Value());
-    } else if (input) {
-      record.text = AddCharacters(input->Value());
-    }
-    auto* stateful =
-        DynamicTo<HTMLFormControlElementWithState>(static_cast<Node&>(control));
-    if (stateful && stateful->MatchesUserInvalidPseudo()) {
-      AddOwnAttribute(":invalid", control.validationMessage());
+      facts_.attributes.push_back(
+          {facts_.strings.AddLiteral(name),
+           facts_.strings.Add(value, kLongestAttribute)});
     }
   }
 
@@ -465,8 +510,8 @@ class SceneBuilder {
     // Its local name is its selector, such as "::before".
     const uint32_t index = AddElement(*pseudo, parent, /*is_skipped=*/false);
     if (const String alt = AlternativeText(object->StyleRef()); !alt.IsNull()) {
-      attributes_.push_back(
-          {strings_.AddLiteral(":alt"), strings_.Add(alt, kLongestAttribute)});
+      facts_.attributes.push_back({facts_.strings.AddLiteral(":alt"),
+                                   facts_.strings.Add(alt, kLongestAttribute)});
     }
     // Under `content-visibility: hidden` its text has stale lines, or none.
     if (object->ChildLayoutBlockedByDisplayLock()) {
@@ -475,24 +520,27 @@ class SceneBuilder {
     for (const LayoutObject* inner = object->NextInPreOrder(object); inner;
          inner = inner->NextInPreOrder(object)) {
       if (const auto* text = DynamicTo<LayoutText>(inner)) {
-        AddTextRecord(index, records_[index].key, text,
+        AddTextRecord(index, facts_.records[index].key, text,
                       text->TransformedText());
       }
     }
+    EndSubtree(index);
   }
 
   ace::Record& AddRecord(uint32_t parent, DOMNodeId key) {
     ace::Record record = {};
     record.key = static_cast<uint32_t>(key);
     record.parent = parent;
-    record.paint_order = records_.empty() ? 0 : records_[parent].paint_order;
-    record.first_attribute = static_cast<uint32_t>(attributes_.size());
-    return records_.emplace_back(record);
+    record.paint_order =
+        facts_.records.empty() ? 0 : facts_.records[parent].paint_order;
+    record.first_attribute = static_cast<uint32_t>(facts_.attributes.size());
+    facts_.ends.push_back(static_cast<uint32_t>(facts_.records.size() + 1));
+    return facts_.records.emplace_back(record);
   }
 
   // One more than the limit shows the core that it must say `truncated`.
   ace::Span AddCharacters(const String& characters) {
-    return strings_.Add(characters, limits_.node_text + 1);
+    return facts_.strings.Add(characters, facts_.limits.node_text + 1);
   }
 
   bool IsLooseChooserInput(const Element* element) const {
@@ -500,28 +548,15 @@ class SceneBuilder {
            !element->GetLayoutObject();
   }
 
-  bool IsFull() const {
-    return records_.size() >= limits_.scene_nodes ||
-           strings_.View().size() >= limits_.scene_text;
-  }
-
   Document& document_;
   const AceSceneOptions& options_;
-  const ace::Limits limits_ = ace::GetLimits();
-  const Element* focused_ = nullptr;
+  const Element* const focused_;
+  AceFacts& facts_;
   AceGeometry geometry_;
-  AceStrings strings_;
   absl::flat_hash_map<const void*, bool> relevant_;
-  std::vector<ace::Record> records_;
-  std::vector<ace::Attribute> attributes_;
-  std::vector<ace::Port> ports_;
-  std::vector<ace::Clip> clips_;
-  std::vector<ace::Background> backgrounds_;
+  // By the earlier facts' paint order.
+  std::vector<uint32_t> new_orders_;
 };
-
-rust::Box<ace::Scene> EmptyScene() {
-  return ace::NewScene({}, {}, {}, {}, {}, {}, {}, false);
-}
 
 }  // namespace
 
@@ -532,10 +567,61 @@ Element* AceFocusedElement(const Document& document) {
              : focused;
 }
 
-rust::Box<ace::Scene> AceCaptureScene(Document& document,
-                                      const AceSceneOptions& options) {
+Element* AceShownFocus(const Document& document) {
+  return document.GetPage()->GetFocusController().FocusedOrMainFrame() ==
+                 document.GetFrame()
+             ? AceFocusedElement(document)
+             : nullptr;
+}
+
+ace::Caret AceCaretOf(Document& document) {
+  const Element* focused = AceFocusedElement(document);
+  if (const TextControlElement* field = ToTextControlOrNull(focused)) {
+    const unsigned start = field->selectionStart(), end = field->selectionEnd();
+    const uint32_t key = const_cast<Element*>(focused)->GetDomNodeId();
+    return {true, start != end, {key, start, key, end}};
+  }
+  const SelectionInDOMTree& selection =
+      document.GetFrame()->Selection().GetSelectionInDOMTree();
+  const bool is_in_editor = focused && IsEditable(*focused);
+  if (selection.IsNone() || (!selection.IsRange() && !is_in_editor) ||
+      selection.Anchor().AnchorNode()->IsInUserAgentShadowRoot()) {
+    return {};
+  }
+  const auto key = [](const Position& end) -> uint32_t {
+    return end.AnchorNode()->GetDomNodeId();
+  };
+  const auto offset = [](const Position& end) -> uint32_t {
+    return end.ComputeEditingOffset();
+  };
+  return {true,
+          selection.IsRange(),
+          {key(selection.Anchor()), offset(selection.Anchor()),
+           key(selection.Focus()), offset(selection.Focus())}};
+}
+
+String AceValueOf(HTMLFormControlElement& control) {
+  const auto* input = DynamicTo<HTMLInputElement>(control);
+  if (input && input->files()) {
+    return FileNames(*input);
+  }
+  if (const TextControlElement* field = ToTextControlOrNull(control)) {
+    return field->Value();
+  }
+  return input ? input->Value() : String();
+}
+
+String AceInvalidityOf(HTMLFormControlElement& control) {
+  auto* stateful =
+      DynamicTo<HTMLFormControlElementWithState>(static_cast<Node&>(control));
+  return stateful && stateful->MatchesUserInvalidPseudo()
+             ? control.validationMessage()
+             : String();
+}
+
+void AceWithLayout(Document& document, base::FunctionRef<void(bool)> read) {
   if (!document.IsActive()) {
-    return EmptyScene();
+    return;
   }
   // Lays out `content-visibility: auto` off screen too, around this frame and
   // in it.
@@ -549,6 +635,8 @@ rust::Box<ace::Scene> AceCaptureScene(Document& document,
   }
   document.View()->UpdateAllLifecyclePhasesExceptPaint(
       DocumentUpdateReason::kInspector);
+  const bool is_walked =
+      document.Lifecycle().GetState() >= DocumentLifecycle::kPrePaintClean;
   // A frame that is not displayed, or whose rendering is blocked, is left
   // behind by that.
   document.UpdateStyleAndLayout(DocumentUpdateReason::kInspector);
@@ -557,9 +645,15 @@ rust::Box<ace::Scene> AceCaptureScene(Document& document,
   if (!document.IsActive() ||
       (document.Lifecycle().LifecyclePostponed() &&
        document.Lifecycle().GetState() < DocumentLifecycle::kLayoutClean)) {
-    return EmptyScene();
+    return;
   }
-  return SceneBuilder(document, options).Build();
+  read(is_walked);
+}
+
+void AceGather(Document& document,
+               const AceSceneOptions& options,
+               AceFacts& facts) {
+  SceneBuilder(document, options, facts).Build();
 }
 
 }  // namespace blink

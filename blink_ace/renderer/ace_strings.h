@@ -39,7 +39,7 @@ class AceStrings {
   }
 
   // For the names of tags and attributes, and classes, which repeat. The
-  // string must outlive this object.
+  // string must live until `Restart`.
   ace::Span Intern(const AtomicString& name, size_t limit) {
     const auto [entry, is_new] = interned_.try_emplace(name.Impl());
     if (is_new) {
@@ -52,6 +52,15 @@ class AceStrings {
     buffer_.append(text);
     return {static_cast<uint32_t>(buffer_.size() - text.size()),
             static_cast<uint32_t>(text.size())};
+  }
+
+  // Goes on after the strings of `earlier`, which loses them, or else afresh.
+  void Restart(AceStrings* earlier) {
+    interned_.clear();
+    buffer_.clear();
+    if (earlier) {
+      buffer_.swap(earlier->buffer_);
+    }
   }
 
   std::string_view View() const { return buffer_; }

@@ -2,6 +2,7 @@
 
 #include "ace/blink_ace/common/ace_ffi.h"
 #include "ace/blink_ace/renderer/ace_agent.h"
+#include "ace/blink_ace/renderer/ace_dirt.h"
 #include "ace/blink_ace/renderer/ace_recorder.h"
 #include "ace/blink_ace/renderer/ace_watch.h"
 #include "base/auto_reset.h"
@@ -115,6 +116,11 @@ void AceTracker::DidChangeChildren(
   if (!agent) {
     return;
   }
+  AceDidDirty(&container, AceDirt::kNode);
+  // What happened to it outside the document has gone unmarked.
+  if (change.IsChildInsertion()) {
+    AceDidDirty(change.sibling_changed, AceDirt::kSubtree);
+  }
   if (change.affects_elements ==
       ContainerNode::ChildrenChangeAffectsElements::kYes) {
     agent->DidChangeStructure();
@@ -129,6 +135,7 @@ void AceTracker::DidChangeChildren(
 void AceTracker::DidChangeAttribute(const Element& element,
                                     const QualifiedName& name) {
   if (AceAgent* agent = AgentOf(element)) {
+    AceDidDirty(&element, AceDirt::kNode);
     agent->DidChange(element, element,
                      name == html_names::kStyleAttr
                          ? ace::ChangeKind::InlineStyle
@@ -138,6 +145,7 @@ void AceTracker::DidChangeAttribute(const Element& element,
 
 void AceTracker::DidOpenDocument(Document& document) {
   if (AceAgent* agent = AceAgent::From(document)) {
+    AceDidDirty(&document, AceDirt::kNode);
     agent->DidReopen();
   }
 }

@@ -15,6 +15,7 @@
 mod agent;
 mod gather;
 mod host;
+mod outlet;
 mod proxy;
 mod questions;
 mod session;

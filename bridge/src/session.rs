@@ -1,4 +1,4 @@
-//! One client's session on a tab or frame: it hands the three commands to the tab's engine.
+//! One client's session on a tab or frame: it hands the ACE commands to the tab's engine.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -7,6 +7,7 @@ use ace_core::engine::{CallId, Event, Happening, Method, Reply, SessionId};
 use serde::Serialize;
 use tokio::sync::oneshot;
 
+use crate::outlet::Outlet;
 use crate::tab::Tab;
 use crate::tabs::Tabs;
 
@@ -38,17 +39,18 @@ pub(crate) struct ClientSession {
     tabs: Arc<Tabs>,
     tab: Option<Arc<Tab>>,
     last_call: CallId,
+    outlet: Outlet,
 }
 
 /// Counts as a navigation of the tab until it is dropped.
 pub(crate) struct Navigation(Arc<Tab>);
 
 impl ClientSession {
-    pub fn new(tabs: Arc<Tabs>, target_id: &str) -> Self {
+    pub fn new(tabs: Arc<Tabs>, target_id: &str, outlet: Outlet) -> Self {
         static LAST_ID: AtomicU64 = AtomicU64::new(0);
         let id = LAST_ID.fetch_add(1, Ordering::Relaxed);
         let mut session =
-            Self { id, target_id: target_id.to_owned(), tab: None, tabs, last_call: 0 };
+            Self { id, target_id: target_id.to_owned(), tab: None, tabs, last_call: 0, outlet };
         session.join(session.tabs.get(target_id));
         session
     }
@@ -114,6 +116,7 @@ impl ClientSession {
             self.last_call += 1;
             let (session, call, mut state) = (self.id, self.last_call, tab.state());
             state.sessions.entry(session).or_insert_with(|| self.target_id.clone());
+            state.outlets.entry(session).or_insert_with(|| self.outlet.clone());
             state.calls.insert((session, call), caller);
             let standing = state.standing();
             state.tell(Event::Command { session, call, method, params: params.into(), standing });
@@ -141,6 +144,7 @@ impl Drop for ClientSession {
         let was_last = tab.update(|state| {
             state.clients.remove(&self.id);
             state.page_clients.remove(&self.id);
+            state.outlets.remove(&self.id);
             state.calls.retain(|(session, _), _| *session != self.id);
             let was_last = state.sessions.remove(&self.id).is_some() && state.sessions.is_empty();
             state.tell(Event::Left { session: self.id });

@@ -155,7 +155,8 @@ def blocking(source: str) -> str:
     source = source.replace("from ._opening import Opening\n", "").replace("Opening[Self]", "Self")
     source = re.sub(r"Opening\((.*)\)", r"\1", source)
     source = re.sub(r"\b(async|await) ", "", source)
-    source = re.sub(r"__a(enter|exit)__", r"__\1__", source)
+    source = re.sub(r"__a(enter|exit|iter|next)__", r"__\1__", source)
+    source = source.replace("StopAsyncIteration", "StopIteration")
     return f"# {NOTICE}\n{source}"
 
 

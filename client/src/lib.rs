@@ -49,7 +49,7 @@ pub use ace_wire as wire;
 pub use act::{Delivery, Postcondition, Receipt, Step, StepResult, Target, Verb};
 pub use browser::{Browser, Options, PageInfo};
 pub use logins::Logins;
-pub use page::Page;
+pub use page::{Page, Watch};
 pub use policy::Policy;
 pub use secrets::NamedSecrets;
 pub use settings::Settings;

@@ -35,9 +35,10 @@ fn check(input: &mut Unstructured) -> Result<()> {
     let mut params = ActionParams::new(1, *input.choose(&ACTIONS)?);
     (params.text, params.value) = (Some("5".into()), Some("a".into()));
     let plan = watch.plan(Role::Target, key(input)? % 64, &params);
-    assert!(!watch.compare(&before, Noise::default()).mutated);
+    assert!(!watch.compare(&before.clone().into(), Noise::default()).mutated);
     let [restless, touched, styled] = &[[key(input)? % 64], [key(input)? % 64], [key(input)? % 64]];
-    let changes = watch.compare(&after, Noise { restless, touched, styled, is_revised: false });
+    let changes = watch
+        .compare(&after.clone().into(), Noise { restless, touched, styled, is_revised: false });
     let said = format!(
         "{tree:?} {plan:?} {changes:?} {:?}",
         watch.obscured_by(Role::Target, &[key(input)? % 64])

@@ -22,6 +22,8 @@ macro_rules! build {
 #[doc(hidden)]
 pub mod action;
 #[doc(hidden)]
+pub mod capture;
+#[doc(hidden)]
 pub mod effects;
 #[doc(hidden)]
 pub mod engine;

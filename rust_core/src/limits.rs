@@ -17,6 +17,11 @@ pub const DROPPED: usize = 1_000;
 /// Ids remembered for one document. Past it, those missing from the latest read go stale.
 pub const IDS: usize = 2_000_000;
 
+/// Earlier revisions from which a session can have a delta...
+pub const REVISIONS: usize = 64;
+/// ...while no more nodes than this have changed in them. The one before the latest always stays.
+pub const PAST_NODES: usize = 10_000;
+
 /// Characters of one `type` action.
 pub const TYPED: usize = 10_000;
 /// Lines of an `input` that go in as if typed. Blink lays the field out after each, so more go in as

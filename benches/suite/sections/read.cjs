@@ -4,7 +4,7 @@ const {scoped} = require('../processes.cjs');
 const {geomean, interleave, mapValues, target} = require('../report.cjs');
 
 const targets = {
-  snapshot: target('Read ÷ DOMSnapshot', {patched: 0.25}),
+  snapshot: target('Read ÷ DOMSnapshot', {patched: 0.14}),
   annotated: target('Read ÷ `getAnnotatedPageContent`, worst page', {patched: 1}),
 };
 

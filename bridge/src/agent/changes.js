@@ -52,6 +52,7 @@ function noteChanges(records, byInput = isInInput()) {
   const now = performance.now();
   const isParsing = document.readyState === 'loading';
   serial++;
+  stir();
   for (const record of records) {
     const { type, target } = record;
     if (type === 'childList' && (hasElement(record.addedNodes) || hasElement(record.removedNodes))) {

@@ -21,6 +21,7 @@ function listen() {
   for (const type of GATE_EVENTS) addEventListener(type, passGate, true);
   for (const type of FENCE_EVENTS) addEventListener(type, passFence, true);
   for (const type of PICK_EVENTS) addEventListener(type, steerPick, true);
+  for (const type of STIR_EVENTS) addEventListener(type, stir, { capture: true, passive: true });
   addEventListener('focus', noteFocus, true);
   addEventListener('scroll', noteScroll, { capture: true, passive: true });
   addEventListener(SETTINGS.thrown, noteException);
@@ -33,7 +34,7 @@ listen();
 
 Reflect.set(globalThis, AGENT, {
   document,
-  begin, measure, activity, listen,
+  begin, measure, activity, listen, awaitStir,
   watch, rest, unwatch, poll, noise,
   boxes, hits, throughFrame, toScreen, scrollTo: scrollToNode, drawn,
   guard, arrival, verdict, shut, holdClick, hasStopped, renewFence,

@@ -45,6 +45,7 @@ function begin() {
   flushChanges();
   sinceSnapshot = new Set();
   snapshotSerial = serial;
+  hasStirredSinceSnapshot = false;
   return [serial, caret()];
 }
 

@@ -28,6 +28,7 @@ pub(crate) static SOURCE: LazyLock<String> = LazyLock::new(|| {
         include_str!("shapes.js"),
         include_str!("measure.js"),
         include_str!("changes.js"),
+        include_str!("stirs.js"),
         include_str!("timers.js"),
         include_str!("log.js"),
         include_str!("pointer.js"),

@@ -12,6 +12,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ace_cdp::Error;
+use ace_core::capture::Capture;
 use ace_core::page::Address;
 use ace_core::scene::{Attribute, Caret, Facts, Flag, Key, Record, Scene};
 use futures_util::future::join_all;
@@ -30,7 +31,7 @@ const MOST_SNAPSHOTS: usize = 3;
 /// One frame at one moment.
 pub(crate) struct FrameScene {
     pub document: Arc<Document>,
-    pub scene: Scene,
+    pub scene: Capture,
     /// The element that holds it.
     pub owner: Option<Address>,
     pub url: String,
@@ -240,7 +241,7 @@ async fn gather_renderer(
             }
             FrameScene {
                 document: Arc::clone(document),
-                scene: Scene::new(facts),
+                scene: Scene::new(facts).into(),
                 owner: owners.get(&*document.frame).copied(),
                 url: snapshot.strings.get(dom.document.url).to_owned(),
                 title: snapshot.strings.get(dom.document.title).to_owned(),

@@ -22,6 +22,7 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use super::MAX_COMMAND;
 use super::hidden::Hidden;
 use crate::lock;
+use crate::outlet::{Outbox, Outlet, Pushed};
 use crate::session::{ClientSession, Navigation, Rejection, method_named};
 use crate::tabs::Tabs;
 
@@ -44,6 +45,7 @@ struct Envelope<'a> {
 struct Relay<S> {
     to_client: AsyncMutex<SplitSink<WebSocketStream<S>, Message>>,
     tabs: Option<Arc<Tabs>>,
+    outbox: Arc<Outbox>,
     /// Those on a page or a frame, by id. The socket's own has none.
     sessions: Mutex<HashMap<String, Arc<AsyncMutex<ClientSession>>>>,
     /// `Page.navigate` commands that await their answers, by id and session.
@@ -61,6 +63,7 @@ pub(super) async fn run<S: AsyncRead + AsyncWrite + Unpin + Send + 'static>(
     let relay = Arc::new(Relay {
         to_client: to_client.into(),
         tabs,
+        outbox: Arc::default(),
         sessions: Mutex::default(),
         navigations: Mutex::default(),
     });
@@ -70,6 +73,7 @@ pub(super) async fn run<S: AsyncRead + AsyncWrite + Unpin + Send + 'static>(
     tokio::select! {
         _ = relay.pass_commands(from_client, to_browser) => {}
         _ = relay.pass_answers(from_browser) => {}
+        _ = relay.pass_events() => {}
     }
     lock(&relay.sessions).clear();
     lock(&relay.navigations).clear();
@@ -82,6 +86,22 @@ pub(super) async fn run<S: AsyncRead + AsyncWrite + Unpin + Send + 'static>(
 impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
     async fn send(&self, message: Message) -> tungstenite::Result<()> {
         self.to_client.lock().await.send(message).await
+    }
+
+    async fn pass_events(&self) -> tungstenite::Result<()> {
+        loop {
+            self.outbox.filled.notified().await;
+            self.send_events().await?;
+        }
+    }
+
+    async fn send_events(&self) -> tungstenite::Result<()> {
+        let mut to_client = self.to_client.lock().await;
+        while let Some(pushed) = self.outbox.take() {
+            to_client.send(event(&pushed)).await?;
+            pushed.finish();
+        }
+        Ok(())
     }
 
     async fn pass_commands(
@@ -127,7 +147,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
                 let (relay, id, session_id) = (self.clone(), *id, session_id.to_string());
                 while answering.try_join_next().is_some() {}
                 answering.spawn(async move {
-                    _ = relay.send(reply(id, &session_id, answer.await)).await;
+                    let reply = reply(id, &session_id, answer.await);
+                    // No event follows the reply that ends them, or one with a later revision.
+                    _ = relay.send_events().await;
+                    _ = relay.send(reply).await;
                     drop(place);
                 });
                 continue;
@@ -198,7 +221,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
 
     fn attached(&self, session_id: &str, target_id: &str) {
         if let Some(tabs) = &self.tabs {
-            let session = ClientSession::new(tabs.clone(), target_id);
+            let outlet = Outlet { outbox: self.outbox.clone(), session_id: session_id.into() };
+            let session = ClientSession::new(tabs.clone(), target_id, outlet);
             lock(&self.sessions).insert(session_id.to_owned(), Arc::new(session.into()));
         }
     }
@@ -209,12 +233,21 @@ fn reply(id: i32, session_id: &str, answer: Result<String, Rejection>) -> Messag
         |rejection| ("error", json!(rejection).to_string()),
         |result| ("result", result),
     );
-    let session = if session_id.is_empty() {
+    format!(r#"{{"id":{id},"{field}":{body}{}}}"#, session_field(session_id)).into()
+}
+
+fn event(Pushed { change, session_id, .. }: &Pushed) -> Message {
+    let (params, session) =
+        (serde_json::to_string(change).unwrap_or_default(), session_field(session_id));
+    format!(r#"{{"method":"Ace.pageChanged","params":{params}{session}}}"#).into()
+}
+
+fn session_field(session_id: &str) -> String {
+    if session_id.is_empty() {
         String::new()
     } else {
         format!(r#","sessionId":{}"#, json!(session_id))
-    };
-    format!(r#"{{"id":{id},"{field}":{body}{session}}}"#).into()
+    }
 }
 
 fn unreadable(message: &str) -> Message {

@@ -1,8 +1,9 @@
 //! How a session's frames are now: what they are doing, and their trees.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use ace_core::engine::Sighting;
+use ace_core::engine::{Happening, Reading, Sighting};
 use ace_core::page::Frame;
 use ace_core::readiness::Activity;
 use ace_core::tree::FrameTree;
@@ -18,7 +19,7 @@ use crate::{lock, ms_since, now_ms};
 pub(super) async fn look(
     tab: &Tab,
     frame: &str,
-    read: Option<&ReadParams>,
+    read: Option<&Reading>,
     with_activity: bool,
 ) -> Result<Sighting, Interruption> {
     let surveyed = if with_activity || read.is_none() {
@@ -26,13 +27,32 @@ pub(super) async fn look(
     } else {
         Sighting::default()
     };
-    let Some(params) = read else { return Ok(surveyed) };
-    let mut sighting = join(tab, gather(tab, params.include_links).await?, frame, params)?;
+    let Some(Reading { params, listens, .. }) = read else { return Ok(surveyed) };
+    let scenes = gather(tab, params.include_links).await?;
+    if *listens {
+        scenes.frames.iter().for_each(|frame| listen(tab, &frame.document));
+    }
+    let mut sighting = join(tab, scenes, frame, params)?;
     // The document may have been replaced or reopened in the meantime.
     if (sighting.document, sighting.reopenings) == (surveyed.document, surveyed.reopenings) {
         sighting.activities = surveyed.activities;
     }
     Ok(sighting)
+}
+
+fn listen(tab: &Tab, document: &Arc<Document>) {
+    if document.is_listening.swap(true, Ordering::Relaxed) {
+        return;
+    }
+    let stirred = document.agent.call::<()>("awaitStir", vec![]);
+    let (tab, document) = (tab.state().tab.clone(), Arc::downgrade(document));
+    tokio::spawn(async move {
+        _ = stirred.await;
+        document
+            .upgrade()
+            .inspect(|document| document.is_listening.store(false, Ordering::Relaxed));
+        tab.upgrade().inspect(|tab| tab.state().happened(Happening::Stirred));
+    });
 }
 
 fn join(
@@ -56,8 +76,8 @@ fn join(
         document: frame.document.id,
         owner: frame.owner,
         tree: Some(FrameTree::of(&frame.scene, params)),
-        target_id: String::new(),
         is_local: frame.document.agent.session().id() == process,
+        ..Frame::default()
     });
     let silent = silent.into_iter().map(|(owner, target_id)| Frame {
         owner: Some(owner),

@@ -10,7 +10,6 @@ use ace_core::engine::{Miss, WatchId};
 use ace_core::limits;
 use ace_core::page::{Address, DocumentId};
 use ace_core::scene::{Flag, Key, Point, Scene};
-use ace_core::tree::FrameTree;
 use ace_core::wire::{Action, ActionParams, ReadParams};
 use futures_util::future::{join_all, try_join_all};
 use serde::Deserialize;
@@ -67,7 +66,7 @@ impl Watching {
         let watched = |FrameScene { document, scene, owner, .. }| Watched {
             document,
             owner,
-            watch: Watch::new(scene),
+            watch: Watch::of(Arc::new(scene)),
             loose_input: None,
             handles: HashMap::new(),
             has_noise: false,
@@ -247,7 +246,7 @@ fn is_shown<'a>(mut frame: &'a FrameScene, scenes: &'a Scenes) -> bool {
         else {
             return false;
         };
-        if FrameTree::of(&holder.scene, &ReadParams::default()).root.find(owner.key).is_none() {
+        if holder.scene.tree(&ReadParams::default()).root.find(owner.key).is_none() {
             return false;
         }
         frame = holder;

@@ -1,6 +1,7 @@
 //! The bridge's session on a tab or on a cross-site frame, and the documents that it reaches.
 
 use std::collections::HashSet;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -55,6 +56,8 @@ pub(crate) struct Document {
     pub chooser: Mutex<Option<Chooser>>,
     /// How often `document.open()` has run, and when last.
     pub reopened: Mutex<(u32, Option<Instant>)>,
+    /// A call awaits its next change.
+    pub is_listening: AtomicBool,
 }
 
 #[derive(Clone, Copy)]
@@ -223,6 +226,7 @@ impl Renderer {
             secrets: Mutex::default(),
             chooser: Mutex::default(),
             reopened: Mutex::default(),
+            is_listening: AtomicBool::default(),
         });
         state.documents.insert(id, document.clone());
         Ok(document)

@@ -16,6 +16,7 @@ use tokio::task::AbortHandle;
 use super::network::Network;
 use super::{Document, Interruption, Renderer, Tab};
 use crate::now_ms;
+use crate::outlet::Outlet;
 
 /// How long a navigation that the page asked for may take to show up. One that the browser refuses
 /// never does.
@@ -79,10 +80,12 @@ pub(crate) struct State {
 
     engine: Engine,
     pub calls: HashMap<(SessionId, CallId), oneshot::Sender<Reply>>,
+    /// Where each session's events go.
+    pub outlets: HashMap<SessionId, Outlet>,
     questions: mpsc::UnboundedSender<Request>,
     alarm: Option<AbortHandle>,
     session: Session,
-    tab: Weak<Tab>,
+    pub tab: Weak<Tab>,
 }
 
 impl State {
@@ -121,6 +124,7 @@ impl State {
                 tracing::enabled!(target: LOG, tracing::Level::DEBUG),
             ),
             calls: HashMap::new(),
+            outlets: HashMap::new(),
             questions,
             alarm: None,
             session,
@@ -134,6 +138,10 @@ impl State {
             match request {
                 Request::Reply { session, call, reply } => {
                     _ = self.calls.remove(&(session, call)).map(|caller| caller.send(reply));
+                }
+                Request::Push { session, change } => {
+                    let tab = self.tab.clone();
+                    self.outlets.get(&session).inspect(|outlet| outlet.push(tab, session, change));
                 }
                 Request::CloseDialog { accept, input, .. } => {
                     if self.dialog.take().is_some_and(|dialog| dialog.is_before_unload) {

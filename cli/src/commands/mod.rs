@@ -72,6 +72,8 @@ enum Command {
     Read(read::Read),
     /// Print the nodes with a text, a role or an action, each in its row or card
     Find(read::Find),
+    /// Print the page's changes as they come, until Ctrl-C or the tab's end
+    Watch,
     #[command(flatten)]
     Act(act::Command),
     /// Run steps from a JSON file in order, up to the first that fails
@@ -139,6 +141,7 @@ impl Command {
             Self::Open(args) => args.run(common).await?,
             Self::Read(args) => return args.run(common).await,
             Self::Find(args) => args.run(common).await?,
+            Self::Watch => return daemon::watch(&common.session, common.json).await,
             Self::Guide => {
                 let guide = SKILL.rsplit("\n---\n").next().unwrap_or(SKILL).trim();
                 Reply::new(guide, serde_json::json!({"guide": guide}))

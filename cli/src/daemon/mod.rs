@@ -5,6 +5,7 @@
 
 mod place;
 mod server;
+mod watch;
 
 use std::io::{IsTerminal, stderr};
 use std::process::Stdio;
@@ -19,6 +20,7 @@ use tokio::time::timeout;
 
 use place::Place;
 pub use server::{accept_grants, serve};
+pub use watch::watch;
 
 use crate::driver::{NotOpen, Reply, Request, Setup, Status};
 
@@ -28,6 +30,7 @@ enum Message {
     Ask(Option<Box<Setup>>, Box<Request>),
     Close,
     Describe,
+    Watch,
 }
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -58,14 +61,14 @@ pub async fn ask(session: &str, setup: Option<Setup>, request: Request) -> Resul
             }
         }
     }
-    let Ok(socket) = UnixStream::connect(&place.socket).await else {
-        return Err(NotOpen(format!(
-            "session {session} is not open; start it with `ace open ADDRESS`"
-        ))
-        .into());
-    };
+    let socket = connect(session).await?;
     let named = setup.filter(|setup| *setup != Setup::default());
     exchange(socket, &Message::Ask(named.map(Box::new), request.into())).await
+}
+
+async fn connect(session: &str) -> Result<UnixStream> {
+    let advice = || format!("session {session} is not open; start it with `ace open ADDRESS`");
+    Ok(UnixStream::connect(Place::of(session)?.socket).await.map_err(|_| NotOpen(advice()))?)
 }
 
 pub async fn close(session: &str) -> Result<Reply> {

@@ -137,6 +137,10 @@ async fn answer(
     let reply = match message {
         Ok(Message::Close) => return Some(socket),
         Ok(Message::Describe) => describe(turn).await,
+        Ok(Message::Watch) => {
+            _ = super::watch::stream(socket, turn, queue).await;
+            return None;
+        }
         Ok(Message::Ask(Some(named), _)) if *named != setup => refuse(
             "this session runs with other browser flags; add a folder with `ace allow`, \
             or else `ace close` it or name another --session",

@@ -14,6 +14,10 @@ pub async fn close(_: &str) -> Result<Reply> {
     bail!(ADVICE)
 }
 
+pub async fn watch(_: &str, _: bool) -> Result<std::process::ExitCode> {
+    bail!(ADVICE)
+}
+
 pub async fn list() -> Result<Reply> {
     bail!(ADVICE)
 }

@@ -116,12 +116,16 @@ impl Reply {
         Self { status, text, json, pictures: Vec::new(), is_error: true }
     }
 
+    pub fn printed(&self, as_json: bool) -> String {
+        if as_json { printable(&self.json.to_string()) } else { printable(&self.text) }
+    }
+
     pub fn print(&self, as_json: bool) -> ExitCode {
-        let text = if as_json { &self.json.to_string() } else { &self.text };
+        let text = self.printed(as_json);
         let written = if self.is_error && !as_json {
-            writeln!(io::stderr(), "error: {}", printable(text))
+            writeln!(io::stderr(), "error: {text}")
         } else {
-            writeln!(io::stdout(), "{}", printable(text))
+            writeln!(io::stdout(), "{text}")
         };
         match written {
             // A reader that has seen enough, as `head` does, is no failure.

@@ -5,6 +5,7 @@
 
 mod contexts;
 mod pages;
+mod watches;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -23,7 +24,7 @@ use crate::driver::{NotOpen, Reply};
 
 const CLOSE_PATIENCE: Duration = Duration::from_secs(10);
 
-/// Names a browser, a context or a page: it is the id of the call that made it.
+/// Names a browser, a context, a page or a watch: it is the id of the call that made it.
 type Handle = u64;
 
 #[derive(Deserialize)]

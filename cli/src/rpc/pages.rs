@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
-use super::{Calls, parse};
+use super::{Calls, parse, watches};
 use crate::commands::{parse_step, save_pictures};
 use crate::driver::Reply;
 
@@ -29,6 +29,7 @@ enum Method {
     More {
         budget: Option<usize>,
     },
+    Watch {},
     Close {},
 }
 
@@ -47,11 +48,20 @@ pub(super) async fn serve(
         return server.answer(calls.handle, Err(error.into()));
     }
     server.answer(calls.handle, Ok(Reply::new("", json!({"targetId": page.target_id()}))));
+    let ending = CancellationToken::new();
+    let _ends_watches = ending.clone().drop_guard();
     while let Some(call) = calls.next().await {
         let reply = match call.parse() {
             Ok(Method::Close {}) => {
                 let closed = page.close().await.map(|()| Reply::new("", ()));
                 return server.answer(call.id, closed.map_err(Into::into));
+            }
+            Ok(Method::Watch {}) => {
+                let started = unless(&call.cancelled, page.watch()).await;
+                started.map_err(Into::into).map(|watch| {
+                    tokio::spawn(watches::serve(watch, server.open_queue(call.id), ending.clone()));
+                    Reply::new("", ())
+                })
             }
             Ok(method) => answer(&mut page, method, &call.cancelled).await,
             Err(error) => Err(error.into()),
@@ -88,7 +98,7 @@ async fn answer(page: &mut Page, method: Method, cancelled: &CancellationToken) 
         Method::Find(find) => unless(cancelled, page.find(&find)).await?,
         Method::Changes { budget } => unless(cancelled, page.changes(budget)).await?,
         Method::More { budget } => page.more(budget),
-        Method::Close {} => unreachable!("it ends the loop"),
+        Method::Watch {} | Method::Close {} => unreachable!("the loop answers these"),
     };
     Ok(Reply::new(&view, &view))
 }

@@ -12,6 +12,7 @@ mod read;
 mod released;
 mod released_api;
 mod session;
+mod watch;
 
 use std::process::{Command, Stdio};
 

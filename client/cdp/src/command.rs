@@ -1,7 +1,9 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use ace_wire::{ActionChanges, ActionParams, ActionResult, ChangesParams, PageContent, ReadParams};
+use ace_wire::{
+    ActionChanges, ActionParams, ActionResult, ChangesParams, PageContent, ReadParams, WatchParams,
+};
 
 /// The parameters of a CDP command, tied to its name and its result.
 pub trait Command: Serialize {
@@ -24,4 +26,9 @@ impl Command for ActionParams {
 impl Command for ChangesParams {
     const METHOD: &'static str = "Ace.getAIPageActionChanges";
     type Response = ActionChanges;
+}
+
+impl Command for WatchParams {
+    const METHOD: &'static str = "Ace.watchPage";
+    type Response = serde::de::IgnoredAny;
 }

@@ -191,3 +191,31 @@ def test_no_browser_outlives_its_program(ending, tmp_path):
         if ending == signal.SIGINT:
             assert program.stdout.readline() == "42\n"
         eventually(lambda: not any(map(is_running, started)) and not list(tmp_path.iterdir()))
+
+
+def test_a_watch_streams_changes(page):
+    with page.watch() as watch:
+        with pytest.raises(ace_browser.TimedOutError):
+            watch.next(timeout_ms=50)
+        page.evaluate("document.body.append('Restocked')")
+        assert "Restocked" in str(next(iter(watch)))
+    assert list(watch) == []
+
+
+def test_closing_a_watch_ends_the_loop_that_awaits_it(site):
+    async def main():
+        async with aio.Browser.launch() as browser:
+            page = await browser.open(site)
+            watch, heard = await page.watch(), asyncio.Queue()
+
+            async def listen():
+                async for change in watch:
+                    heard.put_nowait(str(change))
+
+            listening = asyncio.create_task(listen())
+            await page.evaluate("document.body.append('Restocked')")
+            assert "Restocked" in await heard.get()
+            await watch.close()
+            await listening
+
+    asyncio.run(asyncio.wait_for(main(), 60))

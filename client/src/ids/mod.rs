@@ -9,5 +9,5 @@ mod tests;
 mod wording;
 
 pub(crate) use heirs::{Heirs, Succession};
-pub(crate) use numbering::{Numbering, Owner};
+pub(crate) use numbering::{Lease, Numbering, Owner};
 pub(crate) use shown::{Shown, ids_in};

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::Page;
 use crate::cdp::Session;
+use crate::ids::Lease;
 use crate::wire::{Fault, PageContent, ReadParams};
 use crate::{Error, Result, Step, address};
 
@@ -89,20 +90,25 @@ impl Page {
 
     /// Every read passes through here.
     pub(super) async fn peek(&self, mut params: ReadParams) -> Result<PageContent> {
-        let lease = self.browser.0.numbering.lease(&self.target_id);
+        let lease = self.lease();
         (params.min_id, params.include_private) = (Some(lease.min_id), true);
         let session = self.session_for(params.wait_for_ready_ms);
-        let mut page = match session.execute(&params).await {
+        let has_links = params.include_links;
+        let mut page = match self.mirror.read(&session, params).await {
             Ok(page) => page,
             Err(error) => return Err(self.blame_closing(explain_stock_browser(error)).await),
         };
         lease.settle(page.content.descendants().map(|node| node.id).max().unwrap_or(0));
-        address::strip_page(&mut page, params.include_links);
+        address::strip_page(&mut page, has_links);
         self.secrets().filter_page(&mut page);
         if !self.policy().withholds() {
             page.private.clear();
         }
         Ok(page)
+    }
+
+    pub(super) fn lease(&self) -> Lease {
+        self.browser.0.numbering.lease(&self.target_id)
     }
 
     /// For a command that may wait this long.

@@ -34,7 +34,7 @@ impl Page {
         };
         // The step before may have started something that no host can see coming, such as a debounce.
         if is_current && self.latest.clone().is_some_and(|page| is_awaited(&self.censored(page))) {
-            self.poll(step.patience(TARGET_PATIENCE), |page| !is_awaited(page)).await?;
+            self.until(step.patience(TARGET_PATIENCE), |page| !is_awaited(page)).await?;
         } else if is_current && let Some(selector) = &step.css {
             self.await_selector(selector, step.patience(TARGET_PATIENCE)).await?;
         }

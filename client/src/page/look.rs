@@ -33,7 +33,7 @@ impl Page {
         let mut page = self.censored(page);
         if has_acted
             && !has_match(&page)
-            && let Some(later) = self.poll(FADE_PATIENCE, has_match).await?
+            && let Some(later) = self.until(FADE_PATIENCE, has_match).await?
         {
             page = self.censored(later);
         }

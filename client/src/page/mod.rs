@@ -6,6 +6,7 @@ mod cell;
 mod fetch;
 mod locate;
 mod look;
+mod mirror;
 mod navigate;
 mod news;
 mod operate;
@@ -17,17 +18,21 @@ mod report;
 mod select;
 mod selector;
 mod show;
+mod stirs;
 mod wait;
+mod watch;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, MutexGuard};
 
 use serde_json::json;
 
+use mirror::Mirror;
 use pdf::Pdf;
 use popup::Popup;
 use record::look;
 use show::Draft;
+pub use watch::Watch;
 
 use crate::act::stale;
 use crate::cdp::Session;
@@ -51,6 +56,7 @@ pub struct Page {
     guard: Guard,
     _sizing: Option<Sizing>,
     popup: Option<Popup>,
+    mirror: Box<Mirror>,
     /// The latest read, uncensored.
     latest: Option<Arc<PageContent>>,
     /// The read before the action that last moved the focus, uncensored.
@@ -98,6 +104,7 @@ impl Page {
             session,
             guard,
             _sizing: sizing,
+            mirror: Box::default(),
             latest: None,
             before_focus: None,
             is_hung: false,

@@ -122,7 +122,7 @@ impl Page {
         if let Some(old) = old.filter(|_| !may_stay) {
             let has_left = |page: &PageContent| page.content.id != old.0 || page.url != old.1;
             let patience = step.patience(LOAD_PATIENCE).max(LOAD_PATIENCE);
-            if self.poll(patience, has_left).await?.is_none() {
+            if self.until(patience, has_left).await?.is_none() {
                 return Err(Error::timeout("the next page", patience));
             }
         }

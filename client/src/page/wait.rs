@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Page;
+use super::stirs::Stirs;
 use crate::downloads::Ledger;
 use crate::text::{fold, quote};
 use crate::tree::folded_words;
@@ -15,8 +16,7 @@ const TEXT_PATIENCE: Duration = Duration::from_secs(10);
 const DOWNLOAD_PATIENCE: Duration = Duration::from_secs(60);
 /// A small download ends within this, and then needs no step of its own.
 const DOWNLOAD_GRACE: Duration = Duration::from_secs(2);
-const SHORTEST_PAUSE: Duration = Duration::from_millis(25);
-const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+const LOADING_PAUSE: Duration = Duration::from_millis(100);
 
 impl Page {
     pub(super) async fn wait(&mut self, step: &Step, result: &mut StepResult) -> Result<()> {
@@ -36,7 +36,7 @@ impl Page {
                 && (wanted || page.ready)
         };
         let patience = step.patience(TEXT_PATIENCE);
-        match self.poll(patience, is_over).await? {
+        match self.until(patience, is_over).await? {
             Some(_) => Ok(()),
             None => {
                 let how = if wanted { "appear" } else { "go" };
@@ -45,15 +45,14 @@ impl Page {
         }
     }
 
-    /// Reads until the page, as the agent sees it, meets a condition. Gives it uncensored.
-    pub(super) async fn poll(
+    /// Waits until the page, as the agent sees it, meets a condition. Gives it uncensored.
+    pub(super) async fn until(
         &mut self,
         patience: Duration,
         is_over: impl Fn(&PageContent) -> bool,
     ) -> Result<Option<Arc<PageContent>>> {
-        let deadline = Instant::now() + patience;
+        let (deadline, mut stirs) = (Instant::now() + patience, None);
         loop {
-            let started = Instant::now();
             let page = self.outlast(&ReadParams::default(), deadline).await?;
             if is_over(&self.censored(page.clone())) {
                 return Ok(Some(page));
@@ -61,13 +60,10 @@ impl Page {
             if Instant::now() >= deadline {
                 return Ok(None);
             }
-            // Reads take the page's own thread, so a slow one earns it a long rest.
-            tokio::time::sleep_until(
-                deadline
-                    .min(Instant::now() + started.elapsed().clamp(SHORTEST_PAUSE, LONGEST_PAUSE))
-                    .into(),
-            )
-            .await;
+            let stirs = stirs.get_or_insert_with(|| Stirs::of(self));
+            // No event tells that a document has become ready.
+            let soon = (!page.ready).then(|| deadline.min(Instant::now() + LOADING_PAUSE));
+            _ = tokio::time::timeout_at(soon.unwrap_or(deadline).into(), stirs.next(self)).await;
         }
     }
 

@@ -35,6 +35,11 @@ export function errorOf(reply: Reply, receipt?: Receipt): errors.AceError {
   return new (CLASSES[reply.status] ?? errors.AceError)(reply.text, failure?.code ?? 'unmet', receipt);
 }
 
+/** In a template string, it is its text. */
+export function printable<T extends {text: string}>(value: T, text: string): T {
+  return Object.defineProperty(Object.assign(value, {text}), 'toString', {value: () => text});
+}
+
 export class Channel {
   // In a group of its own, it outlives a Ctrl-C for long enough to clean up.
   readonly #process = spawn(findCommand(), ['rpc'], {stdio: ['pipe', 'pipe', 'inherit'], detached: true, windowsHide: true});

@@ -6,3 +6,4 @@ export {Browser, Context} from './browser.js';
 export * from './errors.js';
 export {type CallOptions, type DoOptions, type FindOptions, Page, type ReadOptions} from './page.js';
 export type * from './types.js';
+export {Watch} from './watch.js';

@@ -1,6 +1,7 @@
-import {type Channel, errorOf, type Reply} from './channel.js';
+import {type Channel, errorOf, printable, type Reply} from './channel.js';
 import {NoBrowserError, PageFaultError} from './errors.js';
 import type {Action, Field, NodeId, Receipt, Step, Tree, View} from './types.js';
+import {Watch} from './watch.js';
 
 /** What every call to a page takes. */
 export interface CallOptions {
@@ -49,6 +50,11 @@ export class Page {
   /** The lines that were added, updated and removed since the last read or receipt. */
   changes(options: CallOptions = {}): Promise<View> {
     return this.#view('changes', options);
+  }
+
+  /** Begins to watch the tab, from how it is now. The page stays free for other calls. */
+  async watch(): Promise<Watch> {
+    return new Watch(this.#channel, (await this.#call('watch', {})).id);
   }
 
   /** Goes on where the latest view was cut. */
@@ -113,9 +119,4 @@ export class Page {
     if (check && !receipt.ok) throw errorOf(reply, receipt);
     return reply;
   }
-}
-
-/** In a template string, it is its text. */
-function printable<T extends {text: string}>(value: T, text: string): T {
-  return Object.defineProperty(Object.assign(value, {text}), 'toString', {value: () => text});
 }

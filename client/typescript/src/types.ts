@@ -134,6 +134,8 @@ export interface Node {
   backendNodeId?: number;
   /** In reading order. */
   children?: Node[];
+  /** In a delta, in place of `children`. */
+  childIds?: NodeId[];
 }
 
 /** A download that has begun. */

@@ -33,6 +33,22 @@ after(async () => {
   rmSync(scratch, {recursive: true});
 });
 
+test('a watch streams changes while the page acts, and ends with it', async () => {
+  const page = await browser.open(site);
+  const watch = await page.watch();
+  await assert.rejects(watch.next({timeoutMs: 50}), TimedOutError);
+  const paid = (async () => {
+    for await (const change of watch) if (`${change}`.includes('Paid')) return change;
+  })();
+  await page.do('click Pay');
+  assert.ok((await paid).lines.some((line) => line.change));
+  assert.equal(await watch.next(), undefined);
+
+  const last = (await page.watch()).next();
+  await page.close();
+  assert.equal(await last, undefined);
+});
+
 test('a page is read and operated', async () => {
   const page = await browser.open(site);
   assert.match(`${await page.read()}`, /textbox "Search"/);

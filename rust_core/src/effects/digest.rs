@@ -48,25 +48,25 @@ pub struct Digest {
 impl Digest {
     /// `left_out` is as for the tree's builder.
     pub fn of(semantics: &Semantics, left_out: &[bool]) -> Self {
-        let scene = semantics.scene;
         let (root, _) = Builder::new(semantics, &ReadParams::default(), left_out).build(0);
+        Self::of_tree(semantics, &root, left_out)
+    }
+
+    pub fn of_tree(semantics: &Semantics, root: &Node, left_out: &[bool]) -> Self {
+        let scene = semantics.scene;
         let mut hasher = DefaultHasher::new();
         let (mut words, mut shown_focus) = (Vec::new(), None);
         let looks = Looks::of(semantics, left_out);
         let mut busy_signs = looks.busy_signs;
-        let mut stack = vec![root];
-        while let Some(mut node) = stack.pop() {
+        for node in root.descendants() {
             // An editor that draws its value has it as its text too.
-            if node.text == node.value && node.role == "textbox" {
-                node.text.clear();
-            }
-            hash_shown(&node, &mut hasher);
-            busy_signs += usize::from(busy::is_shown_by(&node));
+            let is_drawn = node.role == "textbox" && node.text == node.value;
+            let text = if is_drawn { "" } else { &node.text };
+            hash_shown(node, text, &mut hasher);
+            busy_signs += usize::from(!is_drawn && busy::is_shown_by(node));
             shown_focus = shown_focus.or(node.focused.then_some(node.id));
-            stack.extend(node.children.drain(..).rev());
-            words.extend(
-                [node.text, node.label, node.invalid].into_iter().filter(|words| !words.is_empty()),
-            );
+            let own = [text, &node.label, &node.invalid].into_iter();
+            words.extend(own.filter(|words| !words.is_empty()).map(str::to_owned));
         }
         let is_watched = |&node: &usize| {
             left_out.get(node) != Some(&true)
@@ -110,14 +110,14 @@ fn focus(scene: &Scene) -> Option<Key> {
     scene.facts().records.iter().rfind(|record| record.has(Flag::Focused)).map(|record| record.key)
 }
 
-fn hash_shown(node: &Node, hasher: &mut DefaultHasher) {
+fn hash_shown(node: &Node, text: &str, hasher: &mut DefaultHasher) {
     // How plain groups nest is the compression's doing, and nothing that a person sees.
     if node.role.is_empty() && node.name().is_empty() {
         return;
     }
     (
         &node.role,
-        &node.text,
+        text,
         &node.label,
         &node.placeholder,
         &node.invalid,

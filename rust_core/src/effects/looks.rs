@@ -13,7 +13,7 @@ use crate::text::is_blank;
 const PASSING: &[&str] = &["dirty", "focus", "hover", "pristine", "ripple", "touched"];
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Looks {
+pub(crate) struct Looks {
     pub fingerprint: u64,
     /// How many elements say by an attribute or a class that they are busy.
     pub busy_signs: usize,

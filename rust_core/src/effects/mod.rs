@@ -20,6 +20,7 @@ mod watch;
 
 pub use blame::{History, Judgement};
 pub use change_log::{ChangeKind, ChangeLog};
+pub(crate) use digest::Digest;
 pub use log::{Animation, Change, Entry, Log, Origin, RequestKind, Signal, Timer};
 pub use observation::{Observation, consumes, summary};
 pub use recorder::Recorder;

@@ -1,7 +1,9 @@
 //! One frame, from just before an action on.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +12,7 @@ use super::looks::is_seen;
 use crate::action::aim::{self, Aim, Role};
 use crate::action::fence::{Fence, Fenced, Terms};
 use crate::action::{self, Verdict};
+use crate::capture::Capture;
 use crate::limits;
 use crate::scene::{Caret, Flag, Key, Scene};
 use crate::semantics::Semantics;
@@ -62,9 +65,7 @@ pub struct FrameChanges {
 }
 
 pub struct Watch {
-    before: Scene,
-    /// The digest of `before` with nothing left out, once it has been needed.
-    baseline: Option<Digest>,
+    before: Arc<Capture>,
     target: Option<Key>,
     /// For the target and for a drag's goal: the node, and how to aim at it.
     aims: [(Key, Aim); 2],
@@ -76,9 +77,12 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(before: Scene) -> Self {
+        Self::of(Arc::new(before.into()))
+    }
+
+    pub fn of(before: Arc<Capture>) -> Self {
         Self {
             before,
-            baseline: None,
             target: None,
             aims: Default::default(),
             fence: Fence::default(),
@@ -157,24 +161,26 @@ impl Watch {
     }
 
     /// The engine also compares soon after each change, so that a toast is seen before it goes.
-    pub fn compare(&mut self, after: &Scene, noise: Noise) -> FrameChanges {
+    pub fn compare(&mut self, after: &Capture, noise: Noise) -> FrameChanges {
         let unsettled = self.restless(after, noise);
         if noise.is_revised {
             (self.has_mutated, self.has_added) = (false, Vec::new());
         }
+        let (semantics, left_out) =
+            (LazyCell::new(|| Semantics::of(after)), subtrees(after, &unsettled));
         let noisy;
-        let before = if unsettled.is_empty() {
-            &*self.baseline.get_or_insert_with(|| Digest::of(&Semantics::of(&self.before), &[]))
+        let (before, now) = if unsettled.is_empty() {
+            (self.before.digest(), after.digest())
         } else {
-            noisy = Digest::of(&Semantics::of(&self.before), &subtrees(&self.before, &unsettled));
-            &noisy
+            let left_out_before = subtrees(&self.before, &unsettled);
+            let before = Digest::of(&Semantics::of(&self.before), &left_out_before);
+            noisy = (before, Digest::of(&semantics, &left_out));
+            (&noisy.0, &noisy.1)
         };
-        let (semantics, left_out) = (Semantics::of(after), subtrees(after, &unsettled));
-        let now = Digest::of(&semantics, &left_out);
         let (mut added, mut removed) = (Vec::new(), Vec::new());
         if now.fingerprint != before.fingerprint {
             (added, removed, self.has_mutated) =
-                (now.words_not_in(before), before.words_not_in(&now), true);
+                (now.words_not_in(before), before.words_not_in(now), true);
         }
         // What is there now comes first, but leaves room for what came and went.
         let gone: Vec<_> =
@@ -224,7 +230,7 @@ impl Watch {
             return restless;
         }
         let touched: HashSet<Key> = noise.touched.iter().copied().collect();
-        for scene in [&self.before, after] {
+        for scene in [&**self.before, after] {
             let mut holds_touched = vec![false; scene.len()];
             for node in (0..scene.len()).rev() {
                 let key = scene.key(node);

@@ -120,7 +120,10 @@ impl Follow {
             Happening::DialogOpened { .. } => {
                 asker.dialog.iter().for_each(|open| observation.opened_dialog(open))
             }
-            Happening::DialogClosed | Happening::DocumentGone(_) | Happening::ClientNavigates => {}
+            Happening::DialogClosed
+            | Happening::DocumentGone(_)
+            | Happening::ClientNavigates
+            | Happening::Stirred => {}
         }
     }
 

@@ -2,7 +2,9 @@
 //!
 //! A host gathers facts, tells which task ran, and sends input. It decides nothing else.
 
-use serde::Serialize;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
 
 use crate::action::aim::{Placement, Role, Spot};
 use crate::action::fence::{Fenced, Terms};
@@ -10,7 +12,9 @@ use crate::action::{Op, Outcome, Verdict};
 use crate::effects::{FrameChanges, Judgement, Log, Signal};
 use crate::page::{Address, DocumentId, Frame};
 use crate::readiness::Activity;
-use crate::wire::{ActionChanges, ActionParams, ActionResult, PageContent, ReadParams};
+use crate::wire::{
+    ActionChanges, ActionParams, ActionResult, PageChanged, PageContent, ReadParams,
+};
 
 /// One client's CDP session on the tab, or on a frame in it.
 pub type SessionId = u64;
@@ -35,6 +39,7 @@ pub enum Method {
     Read,
     Act,
     Changes,
+    WatchPage,
 }
 
 impl Method {
@@ -44,6 +49,7 @@ impl Method {
             "getAIPageContent" => Some(Self::Read),
             "performDOMAction" => Some(Self::Act),
             "getAIPageActionChanges" => Some(Self::Changes),
+            "watchPage" => Some(Self::WatchPage),
             _ => None,
         }
     }
@@ -90,6 +96,10 @@ pub enum Event {
         standing: Standing,
     },
     Happened(Happening),
+    /// The event of the session's latest [`Request::Push`] has left the host.
+    Taken {
+        session: SessionId,
+    },
     /// The time of the latest [`Request::Wake`] has come.
     Woken,
 }
@@ -132,6 +142,8 @@ pub enum Happening {
     DialogClosed,
     /// The document is gone for good.
     DocumentGone(DocumentId),
+    /// A frame may have changed since a look that `listens`.
+    Stirred,
 }
 
 #[derive(Debug)]
@@ -162,6 +174,11 @@ pub enum Request {
         call: CallId,
         reply: Reply,
     },
+    /// Sends `Ace.pageChanged`, and asks for [`Event::Taken`].
+    Push {
+        session: SessionId,
+        change: Box<PageChanged>,
+    },
     /// Asks for [`Event::Woken`] at this time, in place of any earlier such request.
     Wake {
         at_ms: f64,
@@ -174,7 +191,7 @@ pub enum Request {
 pub enum Question {
     /// How are the session's frames now? With `read`, their trees too. Without `with_activity`, a
     /// host may leave the activities out.
-    Look { read: Option<ReadParams>, with_activity: bool },
+    Look { read: Option<Reading>, with_activity: bool },
     /// Are these regular files that the client may read?
     CheckFiles(Vec<String>),
     /// Has every frame remember how it is now, and log what happens from then on.
@@ -193,6 +210,18 @@ pub enum Question {
     Poll { watch: WatchId, capture: bool },
     /// How does each frame's latest scene differ from the one that it remembers?
     Compare { watch: WatchId, judgements: Vec<(DocumentId, Judgement)> },
+}
+
+/// What a look reads.
+#[derive(Debug)]
+pub struct Reading {
+    pub params: ReadParams,
+    /// The frames rely on nothing that they have kept.
+    pub is_fresh: bool,
+    /// The trees that the engine holds, if it is to hold these too. A host may ignore them.
+    pub editions: Option<Vec<(DocumentId, u64)>>,
+    /// Asks for one [`Happening::Stirred`] at the next change. With [`Insight::Tasks`] none is missed.
+    pub listens: bool,
 }
 
 /// Each variant answers the question of the like name.
@@ -246,11 +275,16 @@ pub enum Miss {
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 pub enum Reply {
-    Content(Box<PageContent>),
+    Content(#[serde(serialize_with = "shared")] Arc<PageContent>),
     Action(ActionResult),
     Changes(ActionChanges),
+    Done {},
     /// A CDP error about the parameters.
     Invalid(String),
     /// Any other CDP error.
     Failed(String),
+}
+
+fn shared<S: Serializer>(page: &Arc<PageContent>, serializer: S) -> Result<S::Ok, S::Error> {
+    PageContent::serialize(page, serializer)
 }

@@ -1,4 +1,4 @@
-//! The three commands of one tab, as state machines without I/O.
+//! The commands of one tab, as state machines without I/O.
 //!
 //! A host gives each [`Event`] to [`Engine::step`] with the time, and carries out the [`Request`]s
 //! in order. Times are milliseconds on any clock that does not go back, so a test can make one up.
@@ -6,7 +6,9 @@
 mod act;
 mod follow;
 mod host;
+mod push;
 mod read;
+mod revisions;
 mod shared;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -14,16 +16,18 @@ use std::collections::{BTreeMap, VecDeque};
 use act::Act;
 use follow::Follow;
 pub use host::*;
+use push::Push;
 use read::Read;
 use shared::{Asker, Shared};
 
 use crate::page::Dialog;
-use crate::wire::{self, ActionChanges, ActionParams, ChangesParams, ReadParams};
+use crate::wire::{self, ActionChanges, ActionParams, ChangesParams, ReadParams, WatchParams};
 
 enum Command {
     Read(ReadParams),
     Act(Box<ActionParams>),
     Changes(ChangesParams),
+    Watch(WatchParams),
 }
 
 struct Queued {
@@ -42,6 +46,7 @@ struct Session {
     act: Option<Act>,
     /// The latest action's effects, until they have been read.
     follow: Option<Follow>,
+    push: Option<Push>,
 }
 
 pub struct Engine {
@@ -77,6 +82,11 @@ impl Engine {
             }
             Event::Answered { ticket, answer, standing } => self.answered(ticket, answer, standing),
             Event::Happened(happening) => self.happened(happening),
+            Event::Taken { session } => {
+                let push =
+                    self.sessions.get_mut(&session).and_then(|session| session.push.as_mut());
+                push.into_iter().for_each(|push| push.taken(now_ms));
+            }
             Event::Woken => self.wake_at = None,
         }
         while self.advance() {}
@@ -96,6 +106,7 @@ impl Engine {
             Method::Read => wire::parse(params).map(Command::Read),
             Method::Act => crate::action::parse(params).map(Box::new).map(Command::Act),
             Method::Changes => wire::parse(params).map(Command::Changes),
+            Method::WatchPage => wire::parse(params).map(Command::Watch),
         };
         let session = self.sessions.entry(id).or_default();
         session.standing = standing;
@@ -125,10 +136,26 @@ impl Engine {
         } else if let Some(follow) = session.follow.as_mut().filter(|follow| follow.awaits(ticket))
         {
             follow.answered(asker, answer);
+        } else if let Some(push) = session.push.as_mut().filter(|push| push.awaits(ticket)) {
+            // The look has used up what would have told the other sessions.
+            if push.answered(asker, answer) {
+                self.stir(Some(id));
+            }
         }
     }
 
+    fn stir(&mut self, except: Option<SessionId>) {
+        let others = self.sessions.iter_mut().filter(|(id, _)| Some(**id) != except);
+        others.filter_map(|(_, session)| session.push.as_mut()).for_each(Push::stir);
+    }
+
     fn happened(&mut self, happening: Happening) {
+        use Happening::{DialogClosed, DialogOpened, DocumentGone, Navigated, Stirred};
+        if let Stirred | Navigated { .. } | DocumentGone(_) | DialogOpened { .. } | DialogClosed =
+            happening
+        {
+            self.stir(None);
+        }
         let shared = &mut self.shared;
         match &happening {
             Happening::DialogOpened { document, kind, message, input } => {
@@ -160,7 +187,10 @@ impl Engine {
         let mut has_moved = false;
         for (&id, session) in &mut self.sessions {
             let standing = std::mem::take(&mut session.standing);
-            has_moved |= session.advance(&mut self.shared.asker(id, &standing), turn);
+            let asker = &mut self.shared.asker(id, &standing);
+            // An event comes before the reply that has the same revision.
+            session.push.iter_mut().for_each(|push| push.advance(asker, !is_free));
+            has_moved |= session.advance(asker, turn);
             session.standing = standing;
         }
         has_moved
@@ -170,7 +200,8 @@ impl Engine {
         let times = self.sessions.values().flat_map(|session| {
             let reads = session.reads.iter().map(Read::wake_at);
             let act = session.act.iter().map(Act::wake_at);
-            reads.chain(act).chain(session.follow.iter().map(Follow::wake_at)).flatten()
+            let push = session.push.iter().map(Push::wake_at);
+            reads.chain(act).chain(session.follow.iter().map(Follow::wake_at)).chain(push).flatten()
         });
         if let Some(at_ms) = times.min_by(f64::total_cmp).filter(|&at| Some(at) != self.wake_at) {
             self.wake_at = Some(at_ms);
@@ -206,6 +237,13 @@ impl Session {
             (Command::Changes(params), Some(follow)) => follow.demand(asker, call, &params),
             (Command::Changes(_), None) => {
                 asker.reply(call, Reply::Changes(ActionChanges::default()))
+            }
+            (Command::Watch(params), _) if params.enabled => {
+                self.push.get_or_insert_with(Push::new).start(asker, call)
+            }
+            (Command::Watch(_), _) => {
+                self.push.take().into_iter().for_each(|push| push.end(asker));
+                asker.reply(call, Reply::Done {});
             }
             (Command::Act(params), earlier) => {
                 if let Some(earlier) = earlier.take() {

@@ -61,10 +61,8 @@ impl Read {
 
     /// Returns false once it has replied.
     pub fn advance(&mut self, asker: &mut Asker) -> bool {
-        if let Some(dialog) = asker.dialog.clone().filter(|_| self.reply.is_none()) {
-            let (url, title) = (asker.standing.url.clone(), asker.standing.title.clone());
-            let content = dialog.content(&mut asker.ids, url, title);
-            self.conclude(content);
+        if let Some(dialog) = self.reply.is_none().then(|| asker.dialog_page()).flatten() {
+            self.conclude(asker, dialog, false);
         }
         if let Some(reply) = self.reply.take() {
             asker.reply(self.call, reply);
@@ -78,7 +76,7 @@ impl Read {
                     .get(&asker.session)
                     .is_some_and(|top| asker.ready.contains_key(top));
             self.reads = has_been_ready || self.seems_ready || asker.now >= self.deadline;
-            let read = self.reads.then(|| self.params.clone());
+            let read = self.reads.then(|| asker.view(&self.params).reading(&self.params));
             self.awaiting = Awaiting::Answer(
                 asker.ask(Question::Look { read, with_activity: !has_been_ready }),
             );
@@ -101,8 +99,9 @@ impl Read {
         }
     }
 
-    fn looked(&mut self, asker: &mut Asker, sighting: Sighting) {
-        let Sighting { document, reopenings, url, title, activities, frames } = sighting;
+    fn looked(&mut self, asker: &mut Asker, mut sighting: Sighting) {
+        let Sighting { document, reopenings, .. } = sighting;
+        let activities = std::mem::take(&mut sighting.activities);
         let session = asker.session;
         asker.documents.insert(session, document);
         let has_been_ready = asker.ready.get(&document) == Some(&reopenings);
@@ -122,7 +121,11 @@ impl Read {
             }
             return;
         }
-        let mut page = page::join(&mut asker.ids, frames, &self.params, url, title, false);
+        let Some(mut page) = asker.join(sighting, &self.params, has_been_ready) else {
+            self.awaiting = Awaiting::NOTHING;
+            return self
+                .missed(asker, Miss::Failed("a frame's changes did not fit its tree".into()));
+        };
         page.ready =
             is_at_rest && (has_been_ready || !readiness::is_unfinished(&activities, &page));
         if page.ready {
@@ -138,26 +141,27 @@ impl Read {
         if page.status.is_some() {
             page.challenge = excerpt(&asker.standing.challenge, limits::EXCERPT);
         }
-        self.conclude(page);
+        self.conclude(asker, page, true);
     }
 
     fn missed(&mut self, asker: &mut Asker, miss: Miss) {
-        let empty = |fault| page::empty(asker.standing.url.clone(), fault);
+        let standing = asker.standing;
+        let empty = |fault| page::empty(standing.url.clone(), fault);
         let may_wait = asker.now < self.deadline;
         match miss {
-            Miss::Crashed => self.conclude(empty(Some(Fault::Crashed))),
+            Miss::Crashed => self.conclude(asker, empty(Some(Fault::Crashed)), false),
             Miss::Closed => {
                 self.reply =
                     Some(Reply::Failed("The page has been closed. Attach to another.".into()));
             }
-            Miss::Hung if !may_wait => self.conclude(empty(Some(Fault::Hung))),
+            Miss::Hung if !may_wait => self.conclude(asker, empty(Some(Fault::Hung)), false),
             Miss::Navigating if !may_wait && asker.now >= self.started + NAVIGATION_GRACE_MS => {
-                self.conclude(empty(None));
+                self.conclude(asker, empty(None), false);
             }
             Miss::Hung | Miss::Navigating | Miss::Dialog => {}
             Miss::Gone if may_wait => {}
             _ if self.misses < MOST_MISSES => self.misses += 1,
-            Miss::Gone => self.conclude(empty(None)),
+            Miss::Gone => self.conclude(asker, empty(None), false),
             Miss::Failed(cause) => {
                 let advice =
                     format!("The page could not be read: {cause}. Reload it and try again.");
@@ -166,9 +170,12 @@ impl Read {
         }
     }
 
-    fn conclude(&mut self, mut page: PageContent) {
+    fn conclude(&mut self, asker: &mut Asker, mut page: PageContent, is_joined: bool) {
         self.reply = Some(match page::scope(&mut page, self.params.root_id) {
-            Ok(()) => Reply::Content(Box::new(page)),
+            Ok(()) => {
+                asker.record(&self.params, page, is_joined);
+                Reply::Content(asker.view(&self.params).give(self.params.since_revision))
+            }
             Err(error) => Reply::Invalid(error),
         });
     }

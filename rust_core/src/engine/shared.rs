@@ -3,10 +3,14 @@
 use std::collections::HashMap;
 use std::ops::{Deref, DerefMut};
 
-use super::{CallId, Insight, Question, Reply, Request, SessionId, Standing, Ticket, WatchId};
+use super::revisions::{Revisions, View};
+use super::{
+    CallId, Insight, Question, Reply, Request, SessionId, Sighting, Standing, Ticket, WatchId,
+};
 use crate::effects::History;
 use crate::limits;
 use crate::page::{Dialog, DocumentId, Ids};
+use crate::wire::{PageContent, ReadParams};
 
 /// Polls are quick at first, when most waits end, and then slow down.
 const PAUSE_MS: (f64, f64) = (3.0, 25.0);
@@ -25,9 +29,11 @@ pub(super) struct Shared {
     pub actor: Option<SessionId>,
     pub history: History,
     pub requests: Vec<Request>,
+    revisions: HashMap<SessionId, Revisions>,
     watches: HashMap<SessionId, WatchId>,
     open_questions: HashMap<Ticket, SessionId>,
     last_number: u64,
+    last_revision: u64,
     logs: bool,
 }
 
@@ -43,9 +49,11 @@ impl Shared {
             actor: None,
             history: History::default(),
             requests: Vec::new(),
+            revisions: HashMap::new(),
             watches: HashMap::new(),
             open_questions: HashMap::new(),
             last_number: 0,
+            last_revision: 0,
             logs,
         }
     }
@@ -62,6 +70,7 @@ impl Shared {
     pub fn leave(&mut self, session: SessionId) {
         self.asker(session, &Standing::default()).unwatch();
         self.documents.remove(&session);
+        self.revisions.remove(&session);
         self.open_questions.retain(|_, asker| *asker != session);
         self.actor.take_if(|actor| *actor == session);
     }
@@ -126,6 +135,39 @@ impl Asker<'_> {
             let line = format!("session {}: {}", self.session, line());
             self.requests.push(Request::Log(line));
         }
+    }
+
+    pub fn view(&mut self, params: &ReadParams) -> &mut View {
+        self.shared.revisions.entry(self.session).or_default().view(params)
+    }
+
+    /// As `View::record`. No two sessions share a revision, so none can pass for another's.
+    pub fn record(&mut self, params: &ReadParams, page: PageContent, is_joined: bool) {
+        self.last_revision += 1;
+        let revision = self.last_revision;
+        self.view(params).record(page, revision, params, is_joined);
+    }
+
+    /// As `View::join`.
+    pub fn join(
+        &mut self,
+        sighting: Sighting,
+        params: &ReadParams,
+        may_skip: bool,
+    ) -> Option<PageContent> {
+        let Shared { revisions, ids, .. } = self.shared;
+        revisions
+            .entry(self.session)
+            .or_default()
+            .view(params)
+            .join(ids, sighting, params, may_skip)
+    }
+
+    /// What a read gives while a dialog is open.
+    pub fn dialog_page(&mut self) -> Option<PageContent> {
+        let (url, title) = (&self.standing.url, &self.standing.title);
+        let Shared { dialog, ids, .. } = self.shared;
+        Some(dialog.as_ref()?.content(ids, url.clone(), title.clone()))
     }
 
     /// A session has at most one.

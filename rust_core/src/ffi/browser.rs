@@ -24,6 +24,7 @@ mod bridge {
         Unwatch,
         CloseDialog,
         Reply,
+        Push,
         Wake,
         Log,
     }
@@ -40,6 +41,7 @@ mod bridge {
         DropFiles,
     }
 
+    /// A comparison's judgement of one document, or the edition that a look holds of it.
     struct Judged {
         document: u64,
         judgement: String,
@@ -54,12 +56,13 @@ mod bridge {
         watch: u64,
         document: u64,
         key: u32,
-        /// For the renderer: a plan's parameters, a fence's terms, or an op. Otherwise a prompt's input, a line of the
+        /// For the renderer: a look's order, a plan's parameters, a fence's terms, or an op. Otherwise a prompt's input, a line of the
         /// log, or the message of a CDP error.
         text: String,
         /// A `Look` reads, a `Poll` captures, a dialog is accepted, or an error is about parameters.
         flag: bool,
-        include_debug_info: bool,
+        is_fresh: bool,
+        listens: bool,
         include_links: bool,
         is_goal: bool,
         is_lead_up: bool,
@@ -74,7 +77,7 @@ mod bridge {
         delta: Point,
         files: Vec<String>,
         judged: Vec<Judged>,
-        /// A command's result.
+        /// A command's result, or an event's parameters.
         cbor: Vec<u8>,
         at_ms: f64,
     }
@@ -158,6 +161,10 @@ mod bridge {
         fn answered(self: &mut Input, ticket: u64, answer: Box<Answer>, standing: Standing);
         #[cxx_name = "Woken"]
         fn woken(self: &mut Input);
+        #[cxx_name = "Taken"]
+        fn taken(self: &mut Input, session: u64);
+        #[cxx_name = "Stirred"]
+        fn stirred(self: &mut Input);
         #[cxx_name = "Navigated"]
         fn navigated(self: &mut Input, url: &[u8], same_document: bool);
         #[cxx_name = "ClientNavigates"]

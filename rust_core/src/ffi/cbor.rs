@@ -104,7 +104,6 @@ impl<'a> Serializer for &'a mut Writer {
     widened!(serialize_i64: serialize_u8(u8), serialize_u16(u16), serialize_u32(u32));
     widened!(serialize_f64: serialize_f32(f32));
     refused! {
-        serialize_u64(u64) -> ();
         serialize_char(char) -> ();
         serialize_bytes(&[u8]) -> ();
         serialize_unit() -> ();
@@ -127,6 +126,10 @@ impl<'a> Serializer for &'a mut Writer {
             Err(_) => self.serialize_f64(value as f64)?,
         }
         Ok(())
+    }
+
+    fn serialize_u64(self, value: u64) -> Result<(), Error> {
+        self.serialize_i64(value.try_into().map_err(|_| Error)?)
     }
 
     fn serialize_f64(self, value: f64) -> Result<(), Error> {

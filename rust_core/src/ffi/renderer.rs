@@ -1,16 +1,16 @@
 //! The core's part in a renderer: scenes, plans and comparisons.
 
+use std::sync::Arc;
+
 use bridge::{OpKind, OutcomeKind};
 
 use super::{decode, encode, text};
 use crate::action::aim::Role;
 use crate::action::{self, AfterPress, Focus, Holder, Op, Outcome, Verdict};
+use crate::capture::Capture;
 use crate::effects::{Noise, Watch};
-use crate::page::refusal;
-use crate::scene::{
-    Attribute, Background, Caret, Clip, Facts, Key, Point, Port, Record, Rect, Scene,
-};
-use crate::tree::FrameTree;
+use crate::page::{Sent, refusal};
+use crate::scene::{Attribute, Background, Caret, Clip, Facts, Key, Point, Port, Record, Rect};
 use crate::wire::ReadParams;
 
 #[cxx::bridge(namespace = "ace")]
@@ -126,8 +126,15 @@ mod bridge {
             caret: &Caret,
             truncated: bool,
         ) -> Box<Scene>;
-        #[cxx_name = "EncodeTree"]
-        fn encode_tree(scene: &Scene, include_debug_info: bool, include_links: bool) -> String;
+        #[cxx_name = "Share"]
+        fn share(self: &Scene) -> Box<Scene>;
+
+        type TreeSender;
+        #[cxx_name = "NewTreeSender"]
+        fn new_tree_sender() -> Box<TreeSender>;
+        /// `order` and `held` are as the browser process gives them.
+        #[cxx_name = "Encode"]
+        fn encode_tree(self: &mut TreeSender, scene: &Scene, order: &[u8], held: &[u8]) -> String;
 
         type FrameWatch;
         #[cxx_name = "NewFrameWatch"]
@@ -183,7 +190,7 @@ fn new_scene(
     caret: &Caret,
     truncated: bool,
 ) -> Box<Scene> {
-    Box::new(Scene::new(Facts {
+    let scene = crate::scene::Scene::new(Facts {
         records: records.into(),
         attributes: attributes.into(),
         ports: ports.into(),
@@ -192,11 +199,37 @@ fn new_scene(
         strings: text(strings),
         caret: *caret,
         truncated,
-    }))
+    });
+    Box::new(Scene(Arc::new(scene.into())))
 }
 
-fn encode_tree(scene: &Scene, include_debug_info: bool, include_links: bool) -> String {
-    encode(&FrameTree::of(scene, &build!(ReadParams { include_debug_info, include_links })))
+struct Scene(Arc<Capture>);
+
+impl Scene {
+    fn share(&self) -> Box<Self> {
+        Box::new(Self(self.0.clone()))
+    }
+}
+
+#[derive(Default)]
+struct TreeSender(Sent);
+
+fn new_tree_sender() -> Box<TreeSender> {
+    Box::default()
+}
+
+impl TreeSender {
+    fn encode_tree(&mut self, scene: &Scene, order: &[u8], held: &[u8]) -> String {
+        let (include_debug_info, include_links, keeps, is_fresh) =
+            decode(order).unwrap_or_default();
+        let tree = scene.0.tree(&build!(ReadParams { include_debug_info, include_links }));
+        if keeps {
+            let (edition, tree) = self.0.next(tree, decode(held), is_fresh);
+            encode(&(Some(edition), &*tree))
+        } else {
+            encode(&((), &*tree))
+        }
+    }
 }
 
 /// A watch, and the scene that it is to compare next.
@@ -207,7 +240,7 @@ struct FrameWatch {
 
 #[expect(clippy::boxed_local, reason = "C++ can hold a Rust value only in a box")]
 fn new_frame_watch(before: Box<Scene>) -> Box<FrameWatch> {
-    Box::new(FrameWatch { watch: Watch::new(*before), after: None })
+    Box::new(FrameWatch { watch: Watch::of(before.0), after: None })
 }
 
 fn role(is_goal: bool) -> Role {
@@ -221,7 +254,7 @@ impl FrameWatch {
     }
 
     fn renew_fence(&mut self, now: &Scene, terms: &[u8], has_stopped: bool) -> String {
-        let fenced = self.watch.renew_fence(now, &decode(terms).unwrap_or_default());
+        let fenced = self.watch.renew_fence(&now.0, &decode(terms).unwrap_or_default());
         encode(&action::fence::Fenced { has_stopped, ..fenced })
     }
 
@@ -259,7 +292,7 @@ impl FrameWatch {
         let noise = Noise { restless: &restless, touched: &touched, styled: &styled, is_revised };
         self.after
             .take()
-            .map(|after| encode(&self.watch.compare(&after, noise)))
+            .map(|after| encode(&self.watch.compare(&after.0, noise)))
             .unwrap_or_default()
     }
 }

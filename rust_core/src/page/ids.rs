@@ -80,6 +80,7 @@ impl Ids {
         while let Some(node) = stack.pop() {
             node.backend_node_id = keeps_keys.then_some(node.id);
             node.target_id.clear();
+            node.child_ids.clear();
             node.id = *ids.entry(node.id).or_insert_with(|| next(&mut self.last));
             stack.extend(node.children.iter_mut().rev());
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Address, DocumentId, Ids};
+use super::{Address, DocumentId, Edition, Ids};
 use crate::limits;
 use crate::tree::FrameTree;
 use crate::wire::{Node, NodeId, Omitted, PageContent, ReadParams};
@@ -15,6 +15,8 @@ pub struct Frame {
     pub owner: Option<Address>,
     /// `None` if it did not answer.
     pub tree: Option<FrameTree>,
+    /// Only from a host that remembers what it has sent.
+    pub edition: Option<Edition>,
     /// The target through which it could be read instead.
     pub target_id: String,
     /// It is in the top frame's process, where its keys are the DOM domain's ids.
@@ -75,7 +77,7 @@ impl Joining<'_> {
             all.occluded = all.occluded.saturating_add(omitted.occluded);
         }
         self.ids.assign(document, &mut root, is_local && self.params.include_debug_info);
-        for mut own in private.into_iter().filter(|_| self.params.include_private) {
+        for mut own in private {
             own.id = self.ids.known(Address { document, key: own.id }).unwrap_or(0);
             self.page.private.push(own);
         }

@@ -3,10 +3,12 @@
 //! In the patched browser this runs in the browser process, and trusts nothing from a renderer.
 
 mod dialog;
+mod editions;
 mod ids;
 mod join;
 
 pub use dialog::{Answer, Dialog};
+pub use editions::{Edition, Held, Sent};
 pub use ids::{Address, DocumentId, Ids};
 pub use join::{Frame, join};
 

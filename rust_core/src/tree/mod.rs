@@ -18,7 +18,7 @@ use crate::wire::{Dropped, Node, Omitted, Private, ReadParams};
 const MOST_EDITORS: usize = 64;
 
 /// A frame's tree before the page joins it: its ids are still the host's keys.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FrameTree {
     pub root: Node,
     pub truncated: bool,
@@ -31,13 +31,29 @@ pub struct FrameTree {
 
 impl FrameTree {
     pub fn of(scene: &Scene, params: &ReadParams) -> Self {
-        let semantics = Semantics::of(scene);
-        let (root, truncated) = Builder::new(&semantics, params, &[]).build(0);
+        Self::with(&Semantics::of(scene), params)
+    }
+
+    pub(crate) fn with(semantics: &Semantics, params: &ReadParams) -> Self {
+        let (root, truncated) = Builder::new(semantics, params, &[]).build(0);
         let (omitted, dropped) =
-            if params.include_debug_info { omissions::of(&semantics) } else { Default::default() };
-        let truncated = truncated || scene.facts().truncated;
-        let (formatted, private) = (formatted_editors(&semantics), semantics.private());
+            if params.include_debug_info { omissions::of(semantics) } else { Default::default() };
+        let truncated = truncated || semantics.scene.facts().truncated;
+        let (formatted, private) = (formatted_editors(semantics), semantics.private());
         Self { root, truncated, omitted, dropped, formatted, private }
+    }
+
+    /// All of it but the nodes.
+    pub(crate) fn without_root(&self) -> Self {
+        let Self { root: _, truncated, omitted, dropped, formatted, private } = self;
+        Self {
+            root: Node::default(),
+            truncated: *truncated,
+            omitted: *omitted,
+            dropped: dropped.clone(),
+            formatted: formatted.clone(),
+            private: private.clone(),
+        }
     }
 }
 

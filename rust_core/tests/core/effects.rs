@@ -20,9 +20,9 @@ fn a_clock_is_no_effect_even_inside_a_name() {
     let mut watch = Watch::new(page.scene());
     page.write(seconds, "8");
     let ticking = Noise { restless: &[seconds], ..Noise::default() };
-    assert!(!watch.compare(&page.scene(), ticking).mutated);
+    assert!(!watch.compare(&page.scene().into(), ticking).mutated);
     page.holding(0, "p", &[], "Sent");
-    assert_eq!(watch.compare(&page.scene(), ticking).added, ["Sent"]);
+    assert_eq!(watch.compare(&page.scene().into(), ticking).added, ["Sent"]);
 }
 
 #[test]
@@ -32,8 +32,10 @@ fn a_restless_ancestor_does_not_hide_what_the_action_touched() {
     let note = page.holding(body, "p", &[], "Draft");
     let mut watch = Watch::new(page.scene());
     page.write(note + 1, "Saved");
-    let changes = watch
-        .compare(&page.scene(), Noise { restless: &[body], touched: &[note], ..Noise::default() });
+    let changes = watch.compare(
+        &page.scene().into(),
+        Noise { restless: &[body], touched: &[note], ..Noise::default() },
+    );
     assert_eq!(
         (changes.added, changes.removed),
         (vec!["Saved".to_owned()], vec!["Draft".to_owned()])
@@ -46,8 +48,8 @@ fn a_toast_that_has_gone_is_still_reported() {
     let mut watch = Watch::new(page.scene());
     let mut with_toast = page.clone();
     with_toast.holding(0, "p", &[], "Copied");
-    watch.compare(&with_toast.scene(), Noise::default());
-    let changes = watch.compare(&page.scene(), Noise::default());
+    watch.compare(&with_toast.scene().into(), Noise::default());
+    let changes = watch.compare(&page.scene().into(), Noise::default());
     assert!(changes.mutated && changes.added == ["Copied"] && changes.removed.is_empty());
 }
 
@@ -66,7 +68,7 @@ fn a_secret_changes_without_being_told() {
     let mut told = common(1);
     (told["beforeValue"], told["afterValue"]) = ("".into(), "open".into());
     assert_eq!(
-        classified(&observation, watch.compare(&page.scene(), Noise::default())),
+        classified(&observation, watch.compare(&page.scene().into(), Noise::default())),
         (json!([told, common(2)]), true)
     );
 }
@@ -99,7 +101,7 @@ fn a_class_an_icon_and_a_caret_are_effects_and_a_hover_class_is_not() {
     };
     let plain = with("star dim", "\u{e001}");
     let compare =
-        |after: &Sketch| Watch::new(plain.scene()).compare(&after.scene(), Noise::default());
+        |after: &Sketch| Watch::new(plain.scene()).compare(&after.scene().into(), Noise::default());
     assert!(compare(&with("star chosen", "\u{e001}")).restyled);
     assert!(compare(&with("star dim", "\u{e002}")).restyled);
     assert!(!compare(&with("dim is-hovered star", "\u{e001}")).restyled);

@@ -102,9 +102,9 @@ fn any_scene_gives_a_tree_a_plan_and_a_comparison() {
             let plan = watch.plan(Role::Target, rng.u32(0..40), &params).plan;
             assert!(plan.err().is_none_or(|refusal| !refusal.reason.is_empty()), "seed {seed}");
         }
-        assert!(!watch.compare(&before, Noise::default()).mutated, "seed {seed}");
+        assert!(!watch.compare(&before.into(), Noise::default()).mutated, "seed {seed}");
         watch.compare(
-            &after,
+            &after.into(),
             Noise { restless: &[rng.u32(0..40)], touched: &[rng.u32(0..40)], ..Noise::default() },
         );
     }

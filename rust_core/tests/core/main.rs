@@ -1,6 +1,7 @@
 //! The core on scenes made by hand, recorded from a browser, or drawn at random.
 
 mod actions;
+mod deltas;
 mod effects;
 mod engine;
 mod hostile;

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 const PDL: &str = include_str!("../../../blink_ace/common/Ace.pdl");
 const MANUAL: &str = include_str!("../../../docs/protocol.md");
-const WIRE: [&str; 4] = [
+const WIRE: [&str; 6] = [
+    include_str!("../../wire/src/delta.rs"),
+    include_str!("../../wire/src/watch.rs"),
     include_str!("../../wire/src/request.rs"),
     include_str!("../../wire/src/content.rs"),
     include_str!("../../wire/src/action.rs"),
@@ -14,7 +16,8 @@ const WIRE: [&str; 4] = [
 /// The commands, fields and enumerators.
 fn pdl_names() -> BTreeSet<&'static str> {
     let is_name = |line: &&str| {
-        (line.starts_with("      ") || line.starts_with("  command")) && !line.contains('#')
+        (line.starts_with("      ") || line.starts_with("  command") || line.starts_with("  event"))
+            && !line.contains('#')
     };
     PDL.lines().filter(is_name).filter_map(|line| line.split_whitespace().last()).collect()
 }

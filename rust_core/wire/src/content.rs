@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, NodeId, is_default};
+use super::{Action, Delta, NodeId, is_default};
 
 /// What to read.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,6 +30,9 @@ pub struct ReadParams {
     /// Adds `private` to the result, secrets included.
     #[serde(skip_serializing_if = "is_default")]
     pub include_private: bool,
+    /// Asks for a `delta` from this revision. One that is not known gives the whole tree.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since_revision: Option<u64>,
 }
 
 /// One read of a page.
@@ -50,8 +53,14 @@ pub struct PageContent {
     /// What a 401 or 407 asks for, such as `Basic realm="staff"`.
     #[serde(skip_serializing_if = "is_default")]
     pub challenge: String,
-    /// The tree; empty when there is a `fault`.
+    /// The tree; empty when there is a `fault` or a `delta`.
     pub content: Node,
+    /// Names this state of the tree, for the session that read it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub revision: u64,
+    /// What has changed since `since_revision`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delta: Option<Delta>,
     /// Whether a stated limit cut the tree.
     #[serde(skip_serializing_if = "is_default")]
     pub truncated: bool,
@@ -249,6 +258,9 @@ pub struct Node {
     /// In reading order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub children: Vec<Node>,
+    /// In a delta, in place of `children`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub child_ids: Vec<NodeId>,
 }
 
 impl Node {

@@ -1,12 +1,14 @@
-//! The parameters and results of the three commands, as they travel over CDP.
+//! The parameters and results of the commands, as they travel over CDP.
 
 mod action;
 mod ban;
 mod content;
+mod delta;
 mod effect;
 #[doc(hidden)]
 pub mod index;
 mod request;
+mod watch;
 
 pub use action::{Action, ActionParams, ActionResult, Code, Modifier, Refusal};
 pub use ban::{Ban, Bans};
@@ -14,10 +16,12 @@ pub use content::{
     Bounds, Checked, Dropped, Fault, Node, Omitted, PageContent, Private, ReadParams, Scroll,
     SelectOption,
 };
+pub use delta::Delta;
 pub use effect::{
     ActionChanges, ChangesParams, Download, Effect, EffectKind, PageState, Selection,
 };
 pub use request::SentRequest;
+pub use watch::{PageChanged, WatchParams};
 
 /// Names a node of a page. It is stable for the element's life and never reused.
 pub type NodeId = u32;

@@ -17,3 +17,4 @@ mod sparing;
 mod targets;
 mod traces;
 mod values;
+mod watching;

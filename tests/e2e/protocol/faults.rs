@@ -172,3 +172,23 @@ async fn closing_a_tab_ends_a_read_that_is_waiting() {
     assert!(!matches!(waiting.await, Err(ace_client::Error::Timeout { .. })));
     assert!(tab.browser.send("Browser.getVersion", json!({})).await.is_ok());
 }
+
+/// Chromium 150 would leave the request paused for ever.
+#[tokio::test]
+async fn a_neighbour_that_intercepts_and_leaves_strands_no_navigation() {
+    let tab = Tab::blank().await;
+    let url = tab.site.page("/", "<p>Here");
+    let navigate = async {
+        for _ in 0..30 {
+            tab.session.send("Page.navigate", json!({"url": url})).await.unwrap();
+        }
+    };
+    let come_and_go = async {
+        let neighbour = tab.browser.attach(&tab.target_id).await.unwrap();
+        loop {
+            _ = neighbour.send("Fetch.enable", json!({})).await;
+            _ = neighbour.send("Fetch.disable", json!({})).await;
+        }
+    };
+    tokio::select! { () = navigate => {}, _ = come_and_go => {} }
+}

@@ -3,6 +3,7 @@
 mod actions;
 mod awaiting;
 mod delivery;
+mod deltas;
 mod dialogs;
 mod effects;
 mod faults;

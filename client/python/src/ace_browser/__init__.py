@@ -5,7 +5,7 @@ This is the blocking form, and `ace_browser.aio` the asyncio one.
 
 from importlib.util import find_spec
 
-from .blocking import Browser, Context, Page
+from .blocking import Browser, Context, Page, Watch
 from .errors import (
     AceError,
     BadInputError,
@@ -40,6 +40,7 @@ __all__ = [
     "Tree",
     "UnmetError",
     "View",
+    "Watch",
 ]
 
 if find_spec("gymnasium"):

@@ -20,6 +20,45 @@ class LaunchSettings(Launch, Settings, total=False):
     """A browser to start, and the settings of its first context."""
 
 
+class Watch:
+    """A tab's changes, as they come. Those that come between two calls are merged."""
+
+    def __init__(self, channel: Channel, made: Reply) -> None:
+        self._channel, self._handle = channel, made.id
+
+    def next(self, *, timeout_ms: int | None = None) -> View | None:
+        """The next lines that were added, updated and removed, or a new document's outline.
+
+        None once the watch or its tab has been closed. After `timeout_ms`, it raises `TimedOutError`.
+        """
+        try:
+            reply = self._channel.call(self._handle, "next", timeout_ms=timeout_ms)
+        except NoBrowserError as error:
+            if error.code != "not_open":
+                raise
+            return None
+        return convert(reply.shown(), View) if reply.json else None
+
+    def close(self) -> None:
+        """Ends it, and any wait for its next change."""
+        with contextlib.suppress(NoBrowserError):
+            self._channel.call(self._handle, "close")
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> View:
+        if (view := self.next()) is None:
+            raise StopIteration
+        return view
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
 class Page:
     """A tab, and what has been shown of it. A `budget` is the most tokens to give."""
 
@@ -36,6 +75,10 @@ class Page:
     def changes(self, *, budget: int | None = None) -> View:
         """The lines that were added, updated and removed since the last read or receipt."""
         return self._view("changes", budget=budget)
+
+    def watch(self) -> Watch:
+        """Begins to watch the tab, from how it is now. The page stays free for other calls."""
+        return Watch(self._channel, self._call("watch"))
 
     def more(self, *, budget: int | None = None) -> View:
         """Goes on where the latest view was cut."""

@@ -153,6 +153,8 @@ class Node(Struct, kw_only=True, omit_defaults=True, rename="camel"):
     """Its id in the DOM domain, with `includeDebugInfo`, in the page's own process."""
     children: list[Node] = field(default_factory=list)
     """In reading order."""
+    child_ids: list[NodeId] = field(default_factory=list)
+    """In a delta, in place of `children`."""
 
 
 class Download(Struct, kw_only=True, omit_defaults=True, rename="camel"):

@@ -240,7 +240,7 @@ impl<'a> Widget<'a> {
         let (id, closed) = (self.id, self.closed.as_ref());
         let is_over = |page: &PageContent| holds(&owned(list::options(&page.content, id, closed)));
         if !holds(&self.options())
-            && let Some(page) = self.page.poll(POPUP_PATIENCE, is_over).await?
+            && let Some(page) = self.page.until(POPUP_PATIENCE, is_over).await?
         {
             self.now = page;
         }

@@ -76,10 +76,12 @@ impl Answer {
         if let Ok(engine::Answer::Looked(sighting)) = &mut self.0 {
             let owner = (owner_document != 0)
                 .then_some(Address { document: owner_document, key: owner_key });
+            let (edition, tree) = decode(tree).unwrap_or_default();
             sighting.frames.push(Frame {
                 document,
                 owner,
-                tree: decode(tree),
+                tree,
+                edition,
                 target_id: text(target_id),
                 is_local,
             });
@@ -160,6 +162,14 @@ impl Input {
 
     pub fn woken(&mut self) {
         self.0.push(Event::Woken);
+    }
+
+    pub fn taken(&mut self, session: u64) {
+        self.0.push(Event::Taken { session });
+    }
+
+    pub fn stirred(&mut self) {
+        self.happened(Happening::Stirred);
     }
 
     fn happened(&mut self, happening: Happening) {

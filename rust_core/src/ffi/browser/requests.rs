@@ -1,9 +1,11 @@
 //! The engine's requests as plain structs, since cxx has no enums with fields.
 
+use serde::Serialize;
+
 use super::bridge::{self, DragPart, Judged, RequestKind};
 use crate::action::Op;
 use crate::action::aim::Role;
-use crate::engine::{Question, Reply, Request};
+use crate::engine::{Question, Reading, Reply, Request};
 use crate::ffi::{cbor, encode};
 use crate::scene::Point;
 
@@ -17,7 +19,8 @@ fn of(kind: RequestKind) -> bridge::Request {
         key: 0,
         text: String::new(),
         flag: false,
-        include_debug_info: false,
+        is_fresh: false,
+        listens: false,
         include_links: false,
         is_goal: false,
         is_lead_up: false,
@@ -51,6 +54,11 @@ pub fn flatten(request: Request) -> bridge::Request {
                 result => Flat { cbor: cbor::encode(&result).unwrap_or_default(), ..flat },
             }
         }
+        Request::Push { session, change } => Flat {
+            session,
+            cbor: cbor::encode(&change).unwrap_or_default(),
+            ..of(RequestKind::Push)
+        },
         Request::Wake { at_ms } => Flat { at_ms, ..of(RequestKind::Wake) },
         Request::Log(text) => Flat { text, ..of(RequestKind::Log) },
     }
@@ -59,12 +67,23 @@ pub fn flatten(request: Request) -> bridge::Request {
 fn ask(question: Question) -> bridge::Request {
     use bridge::Request as Flat;
     match question {
-        Question::Look { read, .. } => Flat {
-            flag: read.is_some(),
-            include_debug_info: read.as_ref().is_some_and(|read| read.include_debug_info),
-            include_links: read.is_some_and(|read| read.include_links),
-            ..of(RequestKind::Look)
-        },
+        Question::Look { read: None, .. } => of(RequestKind::Look),
+        Question::Look { read: Some(Reading { params, is_fresh, editions, listens }), .. } => {
+            Flat {
+                flag: true,
+                is_fresh,
+                listens,
+                include_links: params.include_links,
+                text: encode(&(
+                    params.include_debug_info,
+                    params.include_links,
+                    editions.is_some(),
+                    is_fresh,
+                )),
+                judged: editions.into_iter().flatten().map(judged).collect(),
+                ..of(RequestKind::Look)
+            }
+        }
         Question::CheckFiles(files) => Flat { files, ..of(RequestKind::CheckFiles) },
         Question::Watch(watch) => Flat { watch, ..of(RequestKind::Watch) },
         Question::Plan { watch, node, role, params } => Flat {
@@ -111,13 +130,14 @@ fn ask(question: Question) -> bridge::Request {
             ..of(RequestKind::Perform)
         },
         Question::Poll { watch, capture } => Flat { watch, flag: capture, ..of(RequestKind::Poll) },
-        Question::Compare { watch, judgements } => {
-            let judged = |(document, judgement)| Judged { document, judgement: encode(&judgement) };
-            Flat {
-                watch,
-                judged: judgements.into_iter().map(judged).collect(),
-                ..of(RequestKind::Compare)
-            }
-        }
+        Question::Compare { watch, judgements } => Flat {
+            watch,
+            judged: judgements.into_iter().map(judged).collect(),
+            ..of(RequestKind::Compare)
+        },
     }
+}
+
+fn judged((document, judgement): (u64, impl Serialize)) -> Judged {
+    Judged { document, judgement: encode(&judgement) }
 }

@@ -2,6 +2,7 @@
 
 mod acting;
 mod blaming;
+mod pushing;
 mod reading;
 mod rig;
 mod waiting;

@@ -39,6 +39,10 @@ pub struct Rig {
     /// The names of the ops so far.
     pub ops: Vec<String>,
     pub log: Vec<String>,
+    pub events: Vec<Value>,
+    /// How long the client takes over an event.
+    pub taking_ms: f64,
+    pub looks: usize,
     engine: Engine,
     insight: Insight,
     agenda: Vec<(f64, Deed)>,
@@ -77,6 +81,9 @@ impl Rig {
             animations: Vec::new(),
             ops: Vec::new(),
             log: Vec::new(),
+            events: Vec::new(),
+            taking_ms: 0.0,
+            looks: 0,
             engine: Engine::new(insight, true),
             insight,
             agenda: Vec::new(),
@@ -254,6 +261,10 @@ impl Rig {
                 Request::Reply { call, reply, .. } => {
                     assert!(self.replies.insert(call, json!(reply)).is_none())
                 }
+                Request::Push { session, change } => {
+                    self.events.push(json!(change));
+                    self.after(self.taking_ms, move |rig| rig.tell(Event::Taken { session }));
+                }
                 Request::Wake { at_ms } => self.wake_at = Some(at_ms),
                 Request::Log(line) => self.log.push(line),
                 _ => {}
@@ -289,6 +300,7 @@ impl Rig {
         let now = self.now;
         Ok(match question {
             Question::Look { read, with_activity } => {
+                self.looks += 1;
                 let frame =
                     |_| Frame { document: 1, tree: Some(self.page.frame()), ..Frame::default() };
                 Answer::Looked(Sighting {
@@ -348,7 +360,7 @@ impl Rig {
                 let noise = Noise { restless, touched, styled, is_revised: judgement.is_revised };
                 Answer::Compared(vec![(
                     1,
-                    self.watch.as_mut().unwrap().1.compare(&self.captured.scene(), noise),
+                    self.watch.as_mut().unwrap().1.compare(&self.captured.scene().into(), noise),
                 )])
             }
         })

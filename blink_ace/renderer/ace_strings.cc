@@ -1,8 +1,0 @@
-#include "ace/blink_ace/renderer/ace_strings.h"
-
-namespace blink {
-
-AceStrings::AceStrings() = default;
-AceStrings::~AceStrings() = default;
-
-}  // namespace blink

@@ -1,0 +1,101 @@
+//! A frame's tree on its way from a renderer. Once both sides hold one, only its changes travel.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Address, DocumentId, Frame};
+use crate::tree::FrameTree;
+use crate::wire::Delta;
+
+/// How many sessions may follow one frame by its changes. Further ones get whole trees.
+const MOST_SENT: usize = 4;
+
+/// Which of a frame's trees this is.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Edition {
+    number: u64,
+    /// If the tree has come without its nodes: an earlier edition, and the delta from that.
+    since: Option<(u64, Delta)>,
+}
+
+/// A renderer's memory of the trees that it has sent, the oldest first.
+#[derive(Default)]
+pub struct Sent {
+    trees: Vec<(u64, Arc<FrameTree>)>,
+    last: u64,
+}
+
+impl Sent {
+    /// What to send to a reader that holds this edition. With `is_whole`, it is no delta.
+    pub fn next(
+        &mut self,
+        tree: Arc<FrameTree>,
+        held: Option<u64>,
+        is_whole: bool,
+    ) -> (Edition, Arc<FrameTree>) {
+        let place = self.trees.iter().position(|(number, _)| Some(*number) == held);
+        let base = place.map(|place| self.trees.remove(place)).filter(|_| !is_whole);
+        let (rest, mut number) = (tree.without_root(), self.last + 1);
+        let since = base.and_then(|(earlier, base)| {
+            let is_same = Arc::ptr_eq(&base, &tree);
+            let delta =
+                if is_same { Delta::default() } else { Delta::between(&base.root, &tree.root)? };
+            if delta.is_empty() && base.without_root() == rest {
+                number = earlier;
+            }
+            Some((earlier, delta))
+        });
+        self.last += 1;
+        self.trees.drain(..(self.trees.len() + 1).saturating_sub(MOST_SENT));
+        self.trees.push((number, tree.clone()));
+        let sent = if since.is_some() { Arc::new(rest) } else { tree };
+        (Edition { number, since }, sent)
+    }
+}
+
+/// The engine's copies of those trees, and how they fitted together.
+#[derive(Default)]
+pub struct Held {
+    trees: HashMap<DocumentId, (u64, FrameTree)>,
+    places: Vec<(DocumentId, Option<Address>)>,
+}
+
+impl Held {
+    pub fn editions(&self) -> Vec<(DocumentId, u64)> {
+        self.trees.iter().map(|(&document, &(number, _))| (document, number)).collect()
+    }
+
+    /// Whether the frames are the ones held, each as it was.
+    pub fn has(&self, frames: &[Frame]) -> bool {
+        let is_held = |frame: &Frame| {
+            let held = self.trees.get(&frame.document).map(|&(number, _)| number);
+            frame.edition.as_ref().is_some_and(|edition| Some(edition.number) == held)
+        };
+        frames.iter().map(place).eq(self.places.iter().copied()) && frames.iter().all(is_held)
+    }
+
+    /// Gives each frame its whole tree, and holds a copy. `None` if a delta is from a tree not held.
+    pub fn complete(&mut self, frames: &mut [Frame]) -> Option<()> {
+        let mut earlier = std::mem::take(&mut self.trees);
+        self.places = frames.iter().map(place).collect();
+        for frame in frames {
+            let (Some(Edition { number, since }), Some(tree)) =
+                (frame.edition.take(), &mut frame.tree)
+            else {
+                continue;
+            };
+            if let Some((base, delta)) = since {
+                let (_, held) = earlier.remove(&frame.document).filter(|held| held.0 == base)?;
+                tree.root = delta.apply(held.root)?;
+            }
+            self.trees.insert(frame.document, (number, tree.clone()));
+        }
+        Some(())
+    }
+}
+
+fn place(frame: &Frame) -> (DocumentId, Option<Address>) {
+    (frame.document, frame.owner)
+}
