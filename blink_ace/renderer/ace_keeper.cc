@@ -37,7 +37,8 @@ constexpr size_t kFewStrings = 64 << 10;
 size_t g_hook_users = 0;
 
 void Receive(const Node& node, AceDirt dirt) {
-  if (AceAgent* agent = node.isConnected() ? AceAgent::From(node.GetDocument()) : nullptr) {
+  if (AceAgent* agent =
+          node.isConnected() ? AceAgent::From(node.GetDocument()) : nullptr) {
     agent->keeper().Mark(node, dirt);
   }
 }
@@ -68,7 +69,9 @@ std::pair<uint64_t, String> UnhookedState(Element& element) {
   const DisplayLockContext* lock = element.GetDisplayLockContext();
   flags.Set(ace::Flag::Deferred, lock && lock->IsLocked());
   uint64_t hash = flags.bits();
-  const auto add = [&](uint32_t number) { hash = (hash ^ number) * 0x9e3779b97f4a7c15 + 1; };
+  const auto add = [&](uint32_t number) {
+    hash = (hash ^ number) * 0x9e3779b97f4a7c15 + 1;
+  };
   if (const ScrollableArea* scroller = ScrollerOf(element)) {
     add(base::bit_cast<uint32_t>(scroller->GetScrollOffset().x()));
     add(base::bit_cast<uint32_t>(scroller->GetScrollOffset().y()));
@@ -85,7 +88,8 @@ std::pair<uint64_t, String> UnhookedState(Element& element) {
     if (const String message = AceInvalidityOf(*control); !message.empty()) {
       words = StrCat({words, message});
     }
-  } else if (const ElementInternals* internals = element.GetElementInternals()) {
+  } else if (const ElementInternals* internals =
+                 element.GetElementInternals()) {
     for (const auto& [name, value] : internals->GetAttributes()) {
       add(value.length() + value.IsNull());
       words = StrCat({words, name.LocalName(), value});
@@ -106,8 +110,12 @@ const Node* Above(const Node& node) {
 
 AceKeeper::AceKeeper(Document& document)
     : document_(document),
-      check_timer_(document.GetTaskRunner(TaskType::kInternalDefault), this, &AceKeeper::Check),
-      expiry_timer_(document.GetTaskRunner(TaskType::kInternalDefault), this, &AceKeeper::Expire) {}
+      check_timer_(document.GetTaskRunner(TaskType::kInternalDefault),
+                   this,
+                   &AceKeeper::Check),
+      expiry_timer_(document.GetTaskRunner(TaskType::kInternalDefault),
+                    this,
+                    &AceKeeper::Expire) {}
 
 AceKeeper::~AceKeeper() = default;
 
@@ -125,13 +133,14 @@ rust::Box<ace::Scene> AceKeeper::Capture(Order order, Element* chooser_input) {
   return *std::move(scene);
 }
 
-rust::Box<ace::Scene> AceKeeper::Gather(Order order, Element* chooser_input, bool can_keep) {
+rust::Box<ace::Scene> AceKeeper::Gather(Order order,
+                                        Element* chooser_input,
+                                        bool can_keep) {
   const ace::Caret caret = AceCaretOf(*document_);
-  const bool reuses = scene_ && can_keep && !order.is_fresh &&
-                      setting_ == CurrentSetting() &&
-                      chooser_input_ == chooser_input &&
-                      (has_links_ || !order.include_links) &&
-                      facts_->strings.View().size() <= most_strings_;
+  const bool reuses =
+      scene_ && can_keep && !order.is_fresh && setting_ == CurrentSetting() &&
+      chooser_input_ == chooser_input && (has_links_ || !order.include_links) &&
+      facts_->strings.View().size() <= most_strings_;
   if (reuses) {
     MarkUnhooked();
     if (marks_.empty() && !chooser_input && caret == caret_) {
@@ -146,14 +155,16 @@ rust::Box<ace::Scene> AceKeeper::Gather(Order order, Element* chooser_input, boo
   AceMarks marks;
   marks.swap(marks_);
   scene_.reset();
-  std::unique_ptr<AceFacts> facts = spare_ ? std::move(spare_) : std::make_unique<AceFacts>();
+  std::unique_ptr<AceFacts> facts =
+      spare_ ? std::move(spare_) : std::make_unique<AceFacts>();
   const auto remember = [&](Element& element) {
     if (HasUnhookedState(element)) {
       states_.Set(&element, UnhookedState(element));
     }
   };
   AceGather(*document_,
-            {masked_fields_, has_links_, chooser_input, reuses ? facts_.get() : nullptr, marks, remember},
+            {masked_fields_, has_links_, chooser_input,
+             reuses ? facts_.get() : nullptr, marks, remember},
             *facts);
   rust::Box<ace::Scene> scene = facts->ToScene(caret);
   if (!reuses) {
@@ -198,7 +209,8 @@ void AceKeeper::MarkUnhooked() {
   }
   if (Element* focused = AceShownFocus(*document_); focused != focused_) {
     for (const Element* element : {focused, focused_.Get()}) {
-      marks_.insert(element ? static_cast<const Node*>(element) : document_.Get(), false);
+      marks_.insert(
+          element ? static_cast<const Node*>(element) : document_.Get(), false);
     }
   }
   if (!std::exchange(has_lost_listener_, false)) {
@@ -206,7 +218,9 @@ void AceKeeper::MarkUnhooked() {
   }
   for (const ace::Record& record : facts_->records) {
     const uint64_t had = record.flags & kAceListenerFlags;
-    if (auto* element = had ? DynamicTo<Element>(DOMNodeIds::NodeForId(static_cast<DOMNodeId>(record.key))) : nullptr) {
+    if (auto* element = had ? DynamicTo<Element>(DOMNodeIds::NodeForId(
+                                  static_cast<DOMNodeId>(record.key)))
+                            : nullptr) {
       AceFlags now;
       now.AddListeners(*element);
       if (now.bits() != had) {
@@ -232,7 +246,8 @@ void AceKeeper::Mark(const Node& node, AceDirt dirt) {
   if (scene_ && dirt == AceDirt::kListeners) {
     has_lost_listener_ = true;
   } else if (scene_ && dirt != AceDirt::kState) {
-    marks_.insert(&node, false).stored_value->value |= dirt == AceDirt::kSubtree;
+    marks_.insert(&node, false).stored_value->value |=
+        dirt == AceDirt::kSubtree;
     // With so many, gathering afresh is as quick.
     if (marks_.size() > kFewMarks + facts_->records.size() / 4) {
       scene_.reset();
@@ -269,8 +284,10 @@ void AceKeeper::Check(TimerBase*) {
     MarkUnhooked();
   }
   // A frame that is out of sight works out style and layout only when asked.
-  const bool is_behind = document_->NeedsLayoutTreeUpdate() || document_->View()->NeedsLayout();
-  if (!marks_.empty() || (scene_ && (is_behind || setting_ != CurrentSetting())) ||
+  const bool is_behind =
+      document_->NeedsLayoutTreeUpdate() || document_->View()->NeedsLayout();
+  if (!marks_.empty() ||
+      (scene_ && (is_behind || setting_ != CurrentSetting())) ||
       base::TimeTicks::Now() - listening_since_ > kLongestListening) {
     Stir();
   }

@@ -11,6 +11,7 @@
 #include "base/functional/callback.h"
 #include "base/functional/callback_helpers.h"
 #include "third_party/blink/renderer/platform/timer.h"
+#include "third_party/blink/renderer/platform/wtf/text/string_hash.h"
 #include "ui/gfx/geometry/size.h"
 #include "ui/gfx/geometry/vector2d_f.h"
 
@@ -46,9 +47,12 @@ class AceKeeper final : public GarbageCollected<AceKeeper> {
   using State = std::pair<uint64_t, String>;
   // What concerns every node: the viewport's scroll position, size, zoom and
   // colour, and the base of addresses.
-  using Setting = std::tuple<gfx::Vector2dF, gfx::Size, float, uint32_t, String>;
+  using Setting =
+      std::tuple<gfx::Vector2dF, gfx::Size, float, uint32_t, String>;
 
-  rust::Box<ace::Scene> Gather(Order order, Element* chooser_input, bool can_keep);
+  rust::Box<ace::Scene> Gather(Order order,
+                               Element* chooser_input,
+                               bool can_keep);
   Setting CurrentSetting() const;
   void MarkUnhooked();
   void MarkAncestors();

@@ -66,8 +66,8 @@ impl View {
         Reading { params: params.clone(), is_fresh, editions, listens: false }
     }
 
-    /// The frames as one page, to be recorded. If `may_skip` and they are as they were, it has an
-    /// empty `delta` in place of its tree. `None` if the frames must be asked again.
+    /// The frames as one page, to be recorded. With `may_skip`, it may have a `delta` from the latest
+    /// in place of its tree. `None` if the frames must be asked again.
     pub fn join(
         &mut self,
         ids: &mut Ids,
@@ -79,19 +79,17 @@ impl View {
         let is_current = std::mem::take(&mut self.is_current);
         if frames.iter().any(|frame| frame.edition.is_some()) {
             let held = self.held.get_or_insert_default();
-            if may_skip && is_current && params.root_id.is_none() && held.has(&frames) {
-                let (title, private) = (text::excerpt(&title, limits::NAME), self.private.clone());
-                let (truncated, omitted) = (self.page.truncated, self.page.omitted);
-                let (dropped, delta) = (self.page.dropped.clone(), Some(Delta::default()));
-                return Some(build!(PageContent {
-                    url,
-                    title,
-                    private,
-                    truncated,
-                    omitted,
-                    dropped,
-                    delta
-                }));
+            let page = &self.page;
+            let brief = |truncated, private, delta| {
+                let (url, title) = (url.clone(), text::excerpt(&title, limits::NAME));
+                Some(build!(PageContent { url, title, truncated, private, delta: Some(delta) }))
+            };
+            if may_skip && is_current && params.root_id.is_none() && !params.include_debug_info {
+                if held.has(&frames) {
+                    return brief(page.truncated, self.private.clone(), Delta::default());
+                } else if let Some((delta, rest)) = held.follow_alone(&frames, ids) {
+                    return brief(rest.truncated, rest.private, delta);
+                }
             }
             held.complete(&mut frames)?;
         }
@@ -107,9 +105,13 @@ impl View {
         is_joined: bool,
     ) {
         let back = match page.delta.take() {
-            Some(nothing) => {
-                page.content = std::mem::take(&mut Arc::make_mut(&mut self.page).content);
-                Some(nothing)
+            Some(delta) => {
+                let base = std::mem::take(&mut Arc::make_mut(&mut self.page).content);
+                let back = delta.reversed(&base);
+                // It fits, unless the document has gone in the meantime, and its ids with it.
+                let tree = delta.apply(base);
+                page.ready &= tree.is_some();
+                tree.map(|tree| page.content = tree).map(|()| back)
             }
             None => Delta::between(&page.content, &self.page.content),
         };
@@ -127,7 +129,8 @@ impl View {
         if !params.include_private {
             page.private.clear();
         }
-        (self.page, self.is_current) = (Arc::new(page), is_joined);
+        self.is_current = is_joined && page.content.id != 0;
+        self.page = Arc::new(page);
     }
 
     /// `None` if that revision is not known.

@@ -56,5 +56,6 @@ fn decode<T: DeserializeOwned>(message: &[u8]) -> Option<T> {
 
 /// cxx aborts on a `&str` that is not UTF-8, so text arrives as bytes.
 fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
+    // The strict check is much the quicker.
+    std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), str::to_owned)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Address, DocumentId, Frame};
+use super::{Address, DocumentId, Frame, Ids};
 use crate::tree::FrameTree;
 use crate::wire::Delta;
 
@@ -74,6 +74,24 @@ impl Held {
             frame.edition.as_ref().is_some_and(|edition| Some(edition.number) == held)
         };
         frames.iter().map(place).eq(self.places.iter().copied()) && frames.iter().all(is_held)
+    }
+
+    /// For a page that was and is a single frame, that frame's delta is the page's. Gives it, with
+    /// the rest of the frame's tree, in ids.
+    pub fn follow_alone(&mut self, frames: &[Frame], ids: &mut Ids) -> Option<(Delta, FrameTree)> {
+        let ([frame], [earlier]) = (frames, &self.places[..]) else { return None };
+        let (Edition { number, since }, document) = (frame.edition.as_ref()?, frame.document);
+        let ((base, delta), mut rest) = (since.as_ref()?, frame.tree.clone()?);
+        if *earlier != place(frame) || self.trees.get(&document)?.0 != *base {
+            return None;
+        }
+        let in_ids = ids.assign_in(document, delta.clone())?;
+        let root = delta.clone().apply(self.trees.remove(&document)?.1.root)?;
+        self.trees.insert(document, (*number, FrameTree { root, ..FrameTree::default() }));
+        for own in &mut rest.private {
+            own.id = ids.known(Address { document, key: own.id }).unwrap_or(0);
+        }
+        Some((in_ids, rest))
     }
 
     /// Gives each frame its whole tree, and holds a copy. `None` if a delta is from a tree not held.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::limits;
 use crate::scene::Key;
-use crate::wire::{Node, NodeId};
+use crate::wire::{Delta, Node, NodeId};
 
 /// The host's number for a document, or for a dialog. It is never reused in a page.
 pub type DocumentId = u64;
@@ -67,6 +67,21 @@ impl Ids {
 
     pub(super) fn note_frame(&mut self, frame: NodeId, root: Address) {
         self.frames.insert(frame, root);
+    }
+
+    /// Replaces the keys in a delta with ids. `None` if there are too many, which only a whole tree mends.
+    pub(super) fn assign_in(&mut self, document: DocumentId, mut delta: Delta) -> Option<Delta> {
+        let ids = self.documents.get_mut(&document).filter(|ids| ids.len() <= limits::IDS)?;
+        let mut assign =
+            |key: &mut Key| *key = *ids.entry(*key).or_insert_with(|| next(&mut self.last));
+        for node in &mut delta.nodes {
+            node.backend_node_id = None;
+            node.target_id.clear();
+            node.children.clear();
+            std::iter::once(&mut node.id).chain(&mut node.child_ids).for_each(&mut assign);
+        }
+        delta.removed.iter_mut().for_each(assign);
+        Some(delta)
     }
 
     /// Replaces the keys in one document's tree with ids.

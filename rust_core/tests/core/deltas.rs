@@ -57,6 +57,8 @@ fn a_delta_holds_exactly_what_differs_and_leads_to_the_new_tree() {
         let mut rng = Rng::with_seed(seed);
         let trees = [(); 4].map(|()| tree(&mut rng));
         check(Delta::between(&trees[0], &trees[1]).unwrap(), &trees[0], &trees[1]);
+        let reversed = Delta::between(&trees[0], &trees[1]).unwrap().reversed(&trees[0]);
+        assert_eq!(reversed.apply(trees[1].clone()).as_ref(), Some(&trees[0]));
         let back: Vec<_> =
             trees.windows(2).map(|pair| Delta::between(&pair[1], &pair[0]).unwrap()).collect();
         check(Delta::undoing(back.iter(), &trees[3]), &trees[0], &trees[3]);

@@ -84,6 +84,17 @@ impl Delta {
         Some(delta)
     }
 
+    /// The delta back to `base`.
+    #[doc(hidden)]
+    pub fn reversed(&self, base: &Node) -> Self {
+        let mut ids: HashSet<_> = self.nodes.iter().map(|node| node.id).collect();
+        ids.extend(&self.removed);
+        let count = ids.len();
+        let old = base.descendants().filter(|node| ids.remove(&node.id)).take(count);
+        let nodes = old.map(Node::flat).collect();
+        Self { nodes, removed: ids.into_iter().collect() }
+    }
+
     /// The delta to `now` from where these lead, the first of them applied last.
     #[doc(hidden)]
     pub fn undoing<'a>(steps_back: impl Iterator<Item = &'a Self>, now: &Node) -> Self {
@@ -149,26 +160,33 @@ impl Patch {
     }
 }
 
-/// The list is exhaustive, so a new field of `Node` does not compile until it is added.
+/// The lists are exhaustive, so a new field of `Node` does not compile until it is added.
 macro_rules! own_fields {
-    ($($field:ident)*) => {
+    (plain: $($plain:ident)*; mostly_empty: $($list:ident)*) => {
         impl Node {
             fn has_fields_of(&self, other: &Self) -> bool {
-                $(self.$field == other.$field)&&*
+                // `memcmp` is very slow on the dangling pointer of an empty string.
+                $(self.$plain == other.$plain &&)*
+                $((self.$list.is_empty() && other.$list.is_empty() || self.$list == other.$list))&&*
             }
 
             fn flat(&self) -> Self {
-                let child_ids = self.listed_ids().collect();
-                Self { $($field: Clone::clone(&self.$field),)* children: Vec::new(), child_ids }
+                Self {
+                    $($plain: self.$plain,)*
+                    $($list: self.$list.clone(),)*
+                    children: Vec::new(),
+                    child_ids: self.listed_ids().collect(),
+                }
             }
         }
     };
 }
 
 own_fields!(
-    id role text label placeholder value filled actions options multiple checked expanded pressed
-    selected current sort col_span row_span disabled readonly required focused modal inert
-    input_type level min max step max_length invalid scroll href target_id bounds tag backend_node_id
+    plain: id filled multiple checked expanded pressed selected col_span row_span disabled readonly
+        required focused modal inert level max_length scroll bounds backend_node_id;
+    mostly_empty: role text label placeholder value actions options current sort input_type min max
+        step invalid href target_id tag
 );
 
 impl Node {

@@ -10,6 +10,7 @@ let serial = 0;
 const word = () => oneOf(['ash', 'birch', 'cedar', 'a much longer run of words that will wrap']) + ++serial;
 
 const isTop = window === top;
+const hasFrames = isTop && state % 2 === 1;
 const roots = [document];
 const outside = [];
 const all = (selector) => roots.flatMap((root) => [...root.querySelectorAll(selector)]).filter((own) => own.isConnected);
@@ -157,7 +158,8 @@ function inFrame() {
   channel.port1.start();
 }
 
-if (isTop) Object.assign(CHANGES, { frame: () => addFrame(oneOf(['', document.body.dataset.other])), inFrame, inFrameToo: inFrame });
+// A page without frames takes a shorter way through the engine.
+if (hasFrames) Object.assign(CHANGES, { frame: () => addFrame(oneOf(['', document.body.dataset.other])), inFrame, inFrameToo: inFrame });
 
 window.change = () => {
   const name = oneOf(Object.keys(CHANGES).filter((own) => isTop || !['animate', 'dialog', 'focus'].includes(own)));
@@ -178,4 +180,4 @@ addEventListener('message', async ({ ports: [port] }) => {
 });
 
 for (let count = isTop ? 25 : 4; count; count--) CHANGES.append();
-if (isTop) ['', document.body.dataset.other].forEach(addFrame);
+if (hasFrames) ['', document.body.dataset.other].forEach(addFrame);

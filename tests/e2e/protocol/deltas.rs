@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, timeout, timeout_at};
 
 const PATIENCE: Duration = Duration::from_secs(20);
-const STEPS: usize = 70;
+const STEPS: usize = 44;
 
 /// A client that never asks for a whole tree.
 struct Reader {
@@ -87,7 +87,7 @@ impl Watcher {
 }
 
 fn seeds() -> std::ops::Range<u64> {
-    1..1 + std::env::var("ACE_SEEDS").map_or(1, |count| count.parse().unwrap())
+    1..1 + std::env::var("ACE_SEEDS").map_or(2, |count| count.parse().unwrap())
 }
 
 async fn changing_tab(seed: u64) -> Tab {
