@@ -18,7 +18,7 @@ const LANDMARKS = {
   gitea: '#issue-list',
   jupyterlab: '.jp-DirListing-item',
   'node-red': '.red-ui-flow-node',
-  streamlit: '[data-testid=stWidgetLabel]',
+  streamlit: '[data-testid=stMarkdownContainer]',
 };
 
 /** The corpus pages of the arena's applications: each one's application and path. */

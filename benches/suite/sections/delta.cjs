@@ -35,15 +35,17 @@ const PREPARE = `{
 
 let changes = 0;
 
+/** Whole reads have a session of their own, which pays nothing for deltas. */
 async function compareReads(tab, rounds) {
-  let {revision} = await tab.send('Ace.getAIPageContent', {sinceRevision: 0});
+  let known = 0;
+  const plain = await tab.connection.attach(tab.targetId);
   const trial = (changesWord, isDelta) => async () => {
     for (;;) {
-      if (changesWord) await tab.evaluate(`changeWord(${++changes})`);
-      await tab.evaluate('drawn()');
-      const params = isDelta ? {sinceRevision: revision} : {};
-      const {answer, ms} = await tab.timed('Ace.getAIPageContent', params);
-      revision = answer.revision;
+      const {revision} = await tab.send('Ace.getAIPageContent', {sinceRevision: known});
+      known = revision;
+      if (changesWord) await tab.evaluate(`changeWord(${++changes}), drawn()`);
+      const [reader, params] = isDelta ? [tab, {sinceRevision: revision}] : [plain, {}];
+      const {answer, ms} = await reader.timed('Ace.getAIPageContent', params);
       assert.equal('delta' in answer, isDelta, 'a delta comes when it is asked for');
       // A word that is clipped or covered is no change.
       if (!changesWord || JSON.stringify(answer).toLowerCase().includes(`w${changes}x`)) return ms;

@@ -22,6 +22,8 @@ pub(super) struct Push {
     awaiting: Awaiting,
     asked_at: f64,
     is_stirred: bool,
+    /// That was the reason for the latest look.
+    was_stirred: bool,
     /// When to look though nothing has stirred.
     unsure_at: f64,
     /// The revision that the next event starts from, and whether the client has that tree.
@@ -40,6 +42,7 @@ impl Push {
             awaiting: Awaiting::NOTHING,
             asked_at: 0.0,
             is_stirred: true,
+            was_stirred: true,
             unsure_at: f64::INFINITY,
             base: None,
             has_base: false,
@@ -87,13 +90,18 @@ impl Push {
         if page.content.id == 0 && page.fault != Some(Fault::Crashed) && self.has_looked {
             self.unsure_at = self.unsure_at.min(asker.now + UNSURE_MS);
         }
-        self.is_stirred |= is_acting || asker.now >= self.unsure_at;
-        if !self.is_stirred || self.sent_at.is_some() || !self.awaiting.is_over(asker.now) {
-            return;
-        } else if is_acting {
-            self.awaiting = Awaiting::NOTHING;
+        if is_acting {
+            // What an action does is worth a look at once.
+            self.is_stirred = true;
+            if matches!(self.awaiting, Awaiting::Time(_)) {
+                self.awaiting = Awaiting::NOTHING;
+            }
+        }
+        let is_due = self.is_stirred || asker.now >= self.unsure_at;
+        if !is_due || is_acting || self.sent_at.is_some() || !self.awaiting.is_over(asker.now) {
             return;
         }
+        self.was_stirred = self.is_stirred;
         (self.is_stirred, self.unsure_at, self.asked_at) = (false, f64::INFINITY, asker.now);
         let params = build!(ReadParams { since_revision: Some(0) });
         if let Some(dialog) = asker.dialog_page() {
@@ -125,12 +133,15 @@ impl Push {
             _ => is_sure = false,
         }
         let pause_ms = (PAUSE_PER_COST * cost_ms).clamp(PAUSE_MS.0, PAUSE_MS.1);
-        self.awaiting = Awaiting::Time(asker.now + pause_ms);
+        let has_changed = asker.view(&params).page.revision != before;
+        // A look that nothing had prompted must not delay the one that something does.
+        let is_routine = !has_changed && !self.was_stirred;
+        self.awaiting = Awaiting::Time(asker.now + if is_routine { 0.0 } else { pause_ms });
         if !is_sure {
             self.unsure_at = asker.now + UNSURE_MS.max(UNSURE_PER_COST * pause_ms / PAUSE_PER_COST);
         }
         self.confirm(asker);
-        asker.view(&params).page.revision != before
+        has_changed
     }
 
     /// A look has ended.

@@ -189,6 +189,13 @@ own_fields!(
         step invalid href target_id tag
 );
 
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        let has_same_ids = self.child_ids.iter().eq(&other.child_ids);
+        self.has_fields_of(other) && has_same_ids && self.children == other.children
+    }
+}
+
 impl Node {
     /// Its children's ids, whichever way it lists them.
     fn listed_ids(&self) -> impl Iterator<Item = NodeId> {

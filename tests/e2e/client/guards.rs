@@ -42,12 +42,7 @@ async fn a_point_reaches_no_banned_control_wherever_that_lives() {
         .await;
     for y in [30.0, 130.0, 230.0] {
         for verb in [Verb::Click, Verb::DoubleClick, Verb::RightClick] {
-            let receipt = agent.attempt(at(verb, 50.0, y)).await;
-            // A running host may be the patched browser with site isolation, which does not name a
-            // ban in another process's frame; see policy.md.
-            if y < 200.0 || agent.host.kind().is_some() {
-                assert_shows(receipt, &["got nothing"]);
-            }
+            assert_shows(agent.attempt(at(verb, 50.0, y)).await, &["got nothing"]);
         }
     }
     assert_shows(agent.must(at(Verb::Click, 10.0, 330.0)).await, &["Fine"]);

@@ -94,7 +94,7 @@ impl Act {
             Ok(spot) => return self.found(role, purpose, spot),
             Err(refusal) => refusal,
         };
-        if role == Role::Target && self.come_back() {
+        if role == Role::Target && !is_forbidden && self.come_back() {
             return;
         }
         let is_stale = refusal.code == refusal::stale().code;
