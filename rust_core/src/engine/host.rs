@@ -215,9 +215,8 @@ pub enum Question {
 /// What a look reads.
 #[derive(Debug)]
 pub struct Reading {
+    /// Without `since_revision`, the frames rely on nothing that they have kept.
     pub params: ReadParams,
-    /// The frames rely on nothing that they have kept.
-    pub is_fresh: bool,
     /// The trees that the engine holds, if it is to hold these too. A host may ignore them.
     pub editions: Option<Vec<(DocumentId, u64)>>,
     /// Asks for one [`Happening::Stirred`] at the next change. With [`Insight::Tasks`] none is missed.

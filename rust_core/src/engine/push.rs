@@ -164,7 +164,7 @@ impl Push {
         if base_revision == page.revision {
             return;
         }
-        let delta = view.since(base_revision).filter(|_| self.has_base);
+        let delta = self.has_base.then(|| view.since(base_revision)).flatten();
         let change = build!(PageChanged {
             base_revision,
             revision: page.revision,

@@ -58,12 +58,11 @@ impl Revisions {
 impl View {
     /// What to ask the frames for. Only a read that asks for a delta relies on what they have kept.
     pub fn reading(&mut self, params: &ReadParams) -> Reading {
-        let is_fresh = params.since_revision.is_none();
-        if !is_fresh {
+        if params.since_revision.is_some() {
             self.held.get_or_insert_default();
         }
         let editions = self.held.as_ref().map(Held::editions);
-        Reading { params: params.clone(), is_fresh, editions, listens: false }
+        Reading { params: params.clone(), editions, listens: false }
     }
 
     /// The frames as one page, to be recorded. With `may_skip`, it may have a `delta` from the latest

@@ -88,9 +88,7 @@ impl Held {
         let in_ids = ids.assign_in(document, delta.clone())?;
         let root = delta.clone().apply(self.trees.remove(&document)?.1.root)?;
         self.trees.insert(document, (*number, FrameTree { root, ..FrameTree::default() }));
-        for own in &mut rest.private {
-            own.id = ids.known(Address { document, key: own.id }).unwrap_or(0);
-        }
+        ids.assign_private(document, &mut rest.private);
         Some((in_ids, rest))
     }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::limits;
 use crate::scene::Key;
-use crate::wire::{Delta, Node, NodeId};
+use crate::wire::{Delta, Node, NodeId, Private};
 
 /// The host's number for a document, or for a dialog. It is never reused in a page.
 pub type DocumentId = u64;
@@ -39,7 +39,14 @@ impl Ids {
             .or_insert_with(|| next(&mut self.last))
     }
 
-    pub(super) fn known(&self, address: Address) -> Option<NodeId> {
+    /// Replaces their keys with ids; with zero, for a field that has never been in the tree.
+    pub(super) fn assign_private(&self, document: DocumentId, private: &mut [Private]) {
+        for own in private {
+            own.id = self.known(Address { document, key: own.id }).unwrap_or(0);
+        }
+    }
+
+    fn known(&self, address: Address) -> Option<NodeId> {
         self.documents.get(&address.document)?.get(&address.key).copied()
     }
 

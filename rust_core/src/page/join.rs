@@ -68,7 +68,7 @@ impl Joining<'_> {
         is_local: bool,
         levels: usize,
     ) -> Node {
-        let FrameTree { mut root, truncated, omitted, formatted, private, .. } = tree;
+        let FrameTree { mut root, truncated, omitted, formatted, mut private, .. } = tree;
         self.page.truncated |= truncated;
         if let Some(all) = &mut self.page.omitted {
             all.hidden = all.hidden.saturating_add(omitted.hidden);
@@ -77,10 +77,8 @@ impl Joining<'_> {
             all.occluded = all.occluded.saturating_add(omitted.occluded);
         }
         self.ids.assign(document, &mut root, is_local && self.params.include_debug_info);
-        for mut own in private {
-            own.id = self.ids.known(Address { document, key: own.id }).unwrap_or(0);
-            self.page.private.push(own);
-        }
+        self.ids.assign_private(document, &mut private);
+        self.page.private.append(&mut private);
         let scope = self.params.root_id.filter(|_| !formatted.is_empty());
         if let Some(id) = scope {
             let address = self.ids.address(id);

@@ -68,7 +68,8 @@ fn ask(question: Question) -> bridge::Request {
     use bridge::Request as Flat;
     match question {
         Question::Look { read: None, .. } => of(RequestKind::Look),
-        Question::Look { read: Some(Reading { params, is_fresh, editions, listens }), .. } => {
+        Question::Look { read: Some(Reading { params, editions, listens }), .. } => {
+            let is_fresh = params.since_revision.is_none();
             Flat {
                 flag: true,
                 is_fresh,
