@@ -154,7 +154,7 @@ rust::Box<ace::Scene> AceKeeper::Gather(Order order,
   // Gathering can mark nodes too, as when a control builds its insides.
   AceMarks marks;
   marks.swap(marks_);
-  scene_.reset();
+  const auto earlier = std::exchange(scene_, std::nullopt);
   std::unique_ptr<AceFacts> facts =
       spare_ ? std::move(spare_) : std::make_unique<AceFacts>();
   const auto remember = [&](Element& element) {
@@ -167,7 +167,9 @@ rust::Box<ace::Scene> AceKeeper::Gather(Order order,
              reuses ? facts_.get() : nullptr, marks, remember},
             *facts);
   rust::Box<ace::Scene> scene = facts->ToScene(caret);
-  if (!reuses) {
+  if (reuses) {
+    scene->Follow(**earlier);
+  } else {
     most_strings_ = 2 * facts->strings.View().size() + kFewStrings;
   }
   if (can_keep && !facts->IsFull()) {

@@ -246,7 +246,7 @@ fn is_shown<'a>(mut frame: &'a FrameScene, scenes: &'a Scenes) -> bool {
         else {
             return false;
         };
-        if holder.scene.tree(&ReadParams::default()).root.find(owner.key).is_none() {
+        if holder.scene.tree(&ReadParams::default()).nodes().all(|node| node.id != owner.key) {
             return false;
         }
         frame = holder;

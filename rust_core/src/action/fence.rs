@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::capture::Capture;
 use crate::scene::{Flag, Key, Scene};
 use crate::semantics::field::{self, FieldKind};
 use crate::semantics::{Semantics, Traits};
-use crate::tree::Builder;
 use crate::wire::index::Index;
 use crate::wire::{Ban, Bans, ReadParams};
 
@@ -47,10 +47,9 @@ pub struct Fenced {
 }
 
 impl Fence {
-    pub(crate) fn of(scene: &Scene, terms: &Terms, target: Option<Key>) -> (Self, Fenced) {
-        let semantics = Semantics::of(scene);
-        let (root, _) = Builder::new(&semantics, &ReadParams::default(), &[]).build(0);
-        let index = Index::new(&root);
+    pub(crate) fn of(scene: &Capture, terms: &Terms, target: Option<Key>) -> (Self, Fenced) {
+        let (semantics, tree) = (scene.semantics(), scene.tree(&ReadParams::default()).whole());
+        let index = Index::new(&tree.root);
         let places = index.nodes.iter().enumerate().map(|(at, node)| (node.id, at)).collect();
         let bans = Bans::new(&terms.bans, |text| text);
         let survey = Survey { semantics: &semantics, scene, bans, index, places };

@@ -8,7 +8,7 @@ use crate::scene::{Flag, Key, Scene};
 use crate::semantics::Semantics;
 use crate::semantics::field::{self, FieldKind};
 use crate::text::excerpt;
-use crate::tree::Builder;
+use crate::tree::{Builder, FrameTree, Grafted};
 use crate::wire::{Checked, Node, ReadParams};
 use crate::{busy, limits};
 
@@ -30,12 +30,10 @@ impl Value {
     }
 }
 
-#[derive(Clone)]
 pub struct Digest {
     /// Of all that the tree shows, focus, values and scroll positions aside.
     pub fingerprint: u64,
-    /// Its texts, names and validation messages, in reading order.
-    words: Vec<String>,
+    tree: Grafted,
     pub values: Vec<Value>,
     pub has_focus_on: Option<Key>,
     /// The focused node, if it is in the tree.
@@ -49,25 +47,11 @@ impl Digest {
     /// `left_out` is as for the tree's builder.
     pub fn of(semantics: &Semantics, left_out: &[bool]) -> Self {
         let (root, _) = Builder::new(semantics, &ReadParams::default(), left_out).build(0);
-        Self::of_tree(semantics, &root, left_out)
+        Self::of_tree(semantics, FrameTree { root, ..FrameTree::default() }.into(), left_out)
     }
 
-    pub fn of_tree(semantics: &Semantics, root: &Node, left_out: &[bool]) -> Self {
+    pub fn of_tree(semantics: &Semantics, tree: Grafted, left_out: &[bool]) -> Self {
         let scene = semantics.scene;
-        let mut hasher = DefaultHasher::new();
-        let (mut words, mut shown_focus) = (Vec::new(), None);
-        let looks = Looks::of(semantics, left_out);
-        let mut busy_signs = looks.busy_signs;
-        for node in root.descendants() {
-            // An editor that draws its value has it as its text too.
-            let is_drawn = node.role == "textbox" && node.text == node.value;
-            let text = if is_drawn { "" } else { &node.text };
-            hash_shown(node, text, &mut hasher);
-            busy_signs += usize::from(!is_drawn && busy::is_shown_by(node));
-            shown_focus = shown_focus.or(node.focused.then_some(node.id));
-            let own = [text, &node.label, &node.invalid].into_iter();
-            words.extend(own.filter(|words| !words.is_empty()).map(str::to_owned));
-        }
         let is_watched = |&node: &usize| {
             left_out.get(node) != Some(&true)
                 && semantics.is_control(node)
@@ -75,49 +59,75 @@ impl Digest {
         };
         let values =
             (1..scene.len()).filter(is_watched).filter_map(|node| value(semantics, node)).collect();
-        Self {
-            fingerprint: hasher.finish(),
-            words,
-            values,
-            has_focus_on: focus(scene),
-            shown_focus,
-            looks,
-            busy_signs,
-        }
+        Self::new(tree, values, focus(scene), Looks::of(semantics, left_out))
     }
 
-    /// Excerpts of the words that `other` lacks, or has fewer times.
-    pub fn words_not_in(&self, other: &Self) -> Vec<String> {
-        let mut unmatched: HashMap<&str, usize> = HashMap::with_capacity(other.words.len());
-        other.words.iter().for_each(|words| *unmatched.entry(words).or_default() += 1);
-        let is_new = |words: &&String| {
-            unmatched
-                .get_mut(words.as_str())
-                .filter(|count| **count > 0)
-                .map(|count| *count -= 1)
-                .is_none()
-        };
-        self.words
-            .iter()
-            .filter(is_new)
-            .take(limits::EXCERPTS)
-            .map(|words| excerpt(words, limits::EXCERPT))
-            .collect()
+    /// Of a scene in which only words have changed.
+    pub fn reworded(&self, tree: Grafted) -> Self {
+        Self::new(tree, self.values.clone(), self.has_focus_on, self.looks)
     }
+
+    fn new(tree: Grafted, values: Vec<Value>, has_focus_on: Option<Key>, looks: Looks) -> Self {
+        let mut hasher = DefaultHasher::new();
+        let (mut busy_signs, mut shown_focus) = (looks.busy_signs, None);
+        for node in tree.nodes() {
+            hash_shown(node, &mut hasher);
+            busy_signs += usize::from(!is_drawn(node) && busy::is_shown_by(node));
+            shown_focus = shown_focus.or(node.focused.then_some(node.id));
+        }
+        let fingerprint = hasher.finish();
+        Self { fingerprint, tree, values, has_focus_on, shown_focus, looks, busy_signs }
+    }
+
+    /// Excerpts of the words that are new since `before`, and of those that have gone.
+    pub fn words_since(&self, before: &Self) -> (Vec<String>, Vec<String>) {
+        let (now, then) = (self.words(), before.words());
+        let head = now.iter().zip(&then).take_while(|(a, b)| a == b).count();
+        let (now, then) = (&now[head..], &then[head..]);
+        let tail = now.iter().rev().zip(then.iter().rev()).take_while(|(a, b)| a == b).count();
+        let (now, then) = (&now[..now.len() - tail], &then[..then.len() - tail]);
+        (surplus(now, then), surplus(then, now))
+    }
+
+    /// Its texts, names and validation messages, in reading order.
+    fn words(&self) -> Vec<&str> {
+        let all = self.tree.nodes().flat_map(|node| [text(node), &node.label, &node.invalid]);
+        all.filter(|words| !words.is_empty()).collect()
+    }
+}
+
+/// Excerpts of the words that `other` lacks, or has fewer times.
+fn surplus(own: &[&str], other: &[&str]) -> Vec<String> {
+    let mut unmatched: HashMap<&str, usize> = HashMap::with_capacity(other.len());
+    other.iter().for_each(|words| *unmatched.entry(words).or_default() += 1);
+    let is_new = |words: &&&str| {
+        unmatched.get_mut(**words).filter(|count| **count > 0).map(|count| *count -= 1).is_none()
+    };
+    let new = own.iter().filter(is_new).take(limits::EXCERPTS);
+    new.map(|words| excerpt(words, limits::EXCERPT)).collect()
+}
+
+/// An editor that draws its value has it as its text too.
+fn is_drawn(node: &Node) -> bool {
+    node.role == "textbox" && node.text == node.value
+}
+
+fn text(node: &Node) -> &str {
+    if is_drawn(node) { "" } else { &node.text }
 }
 
 fn focus(scene: &Scene) -> Option<Key> {
     scene.facts().records.iter().rfind(|record| record.has(Flag::Focused)).map(|record| record.key)
 }
 
-fn hash_shown(node: &Node, text: &str, hasher: &mut DefaultHasher) {
+fn hash_shown(node: &Node, hasher: &mut DefaultHasher) {
     // How plain groups nest is the compression's doing, and nothing that a person sees.
     if node.role.is_empty() && node.name().is_empty() {
         return;
     }
     (
         &node.role,
-        text,
+        text(node),
         &node.label,
         &node.placeholder,
         &node.invalid,

@@ -1,6 +1,5 @@
 //! One frame, from just before an action on.
 
-use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -101,7 +100,7 @@ impl Watch {
         if role == Role::Target {
             self.target = Some(key);
         }
-        let semantics = Semantics::of(&self.before);
+        let semantics = self.before.semantics();
         let (plan, aim) = match action::plan(&semantics, node, role, params) {
             Ok((plan, aim)) => (Ok(plan), aim),
             Err(refusal) => (Err(refusal), Aim::default()),
@@ -123,7 +122,7 @@ impl Watch {
         &self.fence
     }
 
-    pub fn renew_fence(&mut self, now: &Scene, terms: &Terms) -> Fenced {
+    pub fn renew_fence(&mut self, now: &Capture, terms: &Terms) -> Fenced {
         let fenced;
         (self.fence, fenced) = Fence::of(now, terms, self.target);
         fenced
@@ -143,7 +142,7 @@ impl Watch {
         let Some(hit) = path.iter().take(8).find_map(|&key| scene.find(key)) else {
             return aim::obscured("");
         };
-        let semantics = Semantics::of(scene);
+        let semantics = scene.semantics();
         let control = std::iter::once(hit)
             .chain(scene.ancestors(hit))
             .find(|&node| semantics.is_control(node));
@@ -166,21 +165,19 @@ impl Watch {
         if noise.is_revised {
             (self.has_mutated, self.has_added) = (false, Vec::new());
         }
-        let (semantics, left_out) =
-            (LazyCell::new(|| Semantics::of(after)), subtrees(after, &unsettled));
+        let (semantics, left_out) = (after.semantics(), subtrees(after, &unsettled));
         let noisy;
         let (before, now) = if unsettled.is_empty() {
             (self.before.digest(), after.digest())
         } else {
             let left_out_before = subtrees(&self.before, &unsettled);
-            let before = Digest::of(&Semantics::of(&self.before), &left_out_before);
+            let before = Digest::of(&self.before.semantics(), &left_out_before);
             noisy = (before, Digest::of(&semantics, &left_out));
             (&noisy.0, &noisy.1)
         };
         let (mut added, mut removed) = (Vec::new(), Vec::new());
         if now.fingerprint != before.fingerprint {
-            (added, removed, self.has_mutated) =
-                (now.words_not_in(before), before.words_not_in(now), true);
+            ((added, removed), self.has_mutated) = (now.words_since(before), true);
         }
         // What is there now comes first, but leaves room for what came and went.
         let gone: Vec<_> =

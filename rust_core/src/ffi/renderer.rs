@@ -128,6 +128,9 @@ mod bridge {
         ) -> Box<Scene>;
         #[cxx_name = "Share"]
         fn share(self: &Scene) -> Box<Scene>;
+        /// Before it is shared.
+        #[cxx_name = "Follow"]
+        fn follow(self: &mut Scene, earlier: &Scene);
 
         type TreeSender;
         #[cxx_name = "NewTreeSender"]
@@ -209,6 +212,12 @@ impl Scene {
     fn share(&self) -> Box<Self> {
         Box::new(Self(self.0.clone()))
     }
+
+    fn follow(&mut self, earlier: &Self) {
+        if let Some(capture) = Arc::get_mut(&mut self.0) {
+            capture.follow(&earlier.0);
+        }
+    }
 }
 
 #[derive(Default)]
@@ -227,7 +236,7 @@ impl TreeSender {
             let (edition, tree) = self.0.next(tree, decode(held), is_fresh);
             encode(&(Some(edition), &*tree))
         } else {
-            encode(&((), &*tree))
+            encode(&((), &*tree.whole()))
         }
     }
 }

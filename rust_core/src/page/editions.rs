@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Address, DocumentId, Frame, Ids};
-use crate::tree::FrameTree;
+use crate::tree::{FrameTree, Grafted};
 use crate::wire::Delta;
 
 /// How many sessions may follow one frame by its changes. Further ones get whole trees.
@@ -23,7 +23,7 @@ pub struct Edition {
 /// A renderer's memory of the trees that it has sent, the oldest first.
 #[derive(Default)]
 pub struct Sent {
-    trees: Vec<(u64, Arc<FrameTree>)>,
+    trees: Vec<(u64, Grafted)>,
     last: u64,
 }
 
@@ -31,18 +31,16 @@ impl Sent {
     /// What to send to a reader that holds this edition. With `is_whole`, it is no delta.
     pub fn next(
         &mut self,
-        tree: Arc<FrameTree>,
+        tree: Grafted,
         held: Option<u64>,
         is_whole: bool,
     ) -> (Edition, Arc<FrameTree>) {
         let place = self.trees.iter().position(|(number, _)| Some(*number) == held);
         let base = place.map(|place| self.trees.remove(place)).filter(|_| !is_whole);
-        let (rest, mut number) = (tree.without_root(), self.last + 1);
+        let (rest, mut number) = (tree.stock.without_root(), self.last + 1);
         let since = base.and_then(|(earlier, base)| {
-            let is_same = Arc::ptr_eq(&base, &tree);
-            let delta =
-                if is_same { Delta::default() } else { Delta::between(&base.root, &tree.root)? };
-            if delta.is_empty() && base.without_root() == rest {
+            let delta = base.delta_to(&tree)?;
+            if delta.is_empty() && base.stock.without_root() == rest {
                 number = earlier;
             }
             Some((earlier, delta))
@@ -50,7 +48,7 @@ impl Sent {
         self.last += 1;
         self.trees.drain(..(self.trees.len() + 1).saturating_sub(MOST_SENT));
         self.trees.push((number, tree.clone()));
-        let sent = if since.is_some() { Arc::new(rest) } else { tree };
+        let sent = if since.is_some() { Arc::new(rest) } else { tree.whole() };
         (Edition { number, since }, sent)
     }
 }

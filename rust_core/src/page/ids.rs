@@ -29,6 +29,12 @@ fn next(last: &mut NodeId) -> NodeId {
     *last
 }
 
+/// These fields are the engine's to fill in, whatever a renderer has sent.
+fn disown(node: &mut Node, keeps_key: bool) {
+    node.backend_node_id = keeps_key.then_some(node.id);
+    node.target_id.clear();
+}
+
 impl Ids {
     pub fn id(&mut self, address: Address) -> NodeId {
         *self
@@ -82,8 +88,7 @@ impl Ids {
         let mut assign =
             |key: &mut Key| *key = *ids.entry(*key).or_insert_with(|| next(&mut self.last));
         for node in &mut delta.nodes {
-            node.backend_node_id = None;
-            node.target_id.clear();
+            disown(node, false);
             node.children.clear();
             std::iter::once(&mut node.id).chain(&mut node.child_ids).for_each(&mut assign);
         }
@@ -100,8 +105,7 @@ impl Ids {
         }
         let mut stack = vec![root];
         while let Some(node) = stack.pop() {
-            node.backend_node_id = keeps_keys.then_some(node.id);
-            node.target_id.clear();
+            disown(node, keeps_keys);
             node.child_ids.clear();
             node.id = *ids.entry(node.id).or_insert_with(|| next(&mut self.last));
             stack.extend(node.children.iter_mut().rev());

@@ -3,6 +3,7 @@
 mod geometry;
 mod mend;
 mod records;
+mod rewording;
 
 use std::ops::Range;
 

@@ -5,7 +5,7 @@ pub use bridge::*;
 #[cxx::bridge(namespace = "ace")]
 mod bridge {
     /// A range of the scene's one string buffer, in bytes.
-    #[derive(Clone, Copy, Debug, Default)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
     struct Span {
         start: u32,
         length: u32,
@@ -133,7 +133,7 @@ mod bridge {
 
     /// One node of the flat tree, rendered or not. Records come in pre-order, the document first.
     /// A pseudo-element is an element whose tag is, say, `::before`, with its text as a child.
-    #[derive(Clone, Copy, Debug, Default)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
     struct Record {
         flags: u64,
         /// The host's name for the node, stable for its life. Generated text has its pseudo-element's.
@@ -174,7 +174,7 @@ mod bridge {
     }
 
     /// A box that clips its overflow. The document's is the viewport.
-    #[derive(Clone, Copy, Debug, Default)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
     struct Port {
         node: u32,
         rect: Rect,
@@ -185,14 +185,14 @@ mod bridge {
     }
 
     /// The bounds of a `clip` or `clip-path`, which nothing in the node's subtree escapes.
-    #[derive(Clone, Copy, Debug, Default)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
     struct Clip {
         node: u32,
         rect: Rect,
     }
 
     /// Where an unfragmented box paints a background colour of full alpha.
-    #[derive(Clone, Copy, Debug, Default)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
     struct Background {
         node: u32,
         rect: Rect,

@@ -59,7 +59,7 @@ impl Semantics<'_> {
             if scene.bounds(at).height() <= TALLEST_BOX && !scene.bounds(at).is_empty() {
                 place = scene.bounds(at);
             }
-            let Some(words) = found else { continue };
+            let Some(words) = found.map(|words| self.relations.cite(words)) else { continue };
             let (content, bounds) = (self.content(words), scene.bounds(words));
             let is_near = if bounds.shares_rows_with(place) {
                 (place.left - bounds.right).max(bounds.left - place.right) <= ASIDE
@@ -92,7 +92,9 @@ impl Semantics<'_> {
             .later_siblings(shape)
             .take(SIBLINGS)
             .chain(scene.earlier_siblings(shape).take(SIBLINGS));
-        let mut near = near.filter(|&node| self.content(node).has_text);
+        let mut near = near
+            .filter(|&node| self.content(node).has_text)
+            .map(|words| self.relations.cite(words));
         near.find(|&words| scene.bounds(shape).contains(scene.bounds(words).centre()))
     }
 

@@ -19,18 +19,28 @@ impl Semantics<'_> {
         let may_hold_items = is_free && listens && content.blocks > 1 && !self.is_page(node);
         let items = if may_hold_items { self.items_under(node) } else { Vec::new() };
         for &item in &items {
-            self.meanings[item].is_item = true;
-            self.meanings[item].is_guessed_clickable = true;
+            self.meaning_mut(item).is_item = true;
+            self.meaning_mut(item).is_guessed_clickable = true;
         }
         if items.is_empty() {
-            self.meanings[node].is_guessed_clickable = self.looks_clickable(node);
-            self.meanings[node].is_grip = (!in_control || self.is_port(node))
+            self.meaning_mut(node).is_guessed_clickable = self.looks_clickable(node);
+            self.meaning_mut(node).is_grip = (!in_control || self.is_port(node))
                 && field.is_none()
                 && self.looks_grabbable(node);
         } else {
-            let content = &mut self.meanings[node].content;
+            let content = &mut self.meaning_mut(node).content;
             (content.has_controls, content.has_structure) = (true, true);
         }
+    }
+
+    /// All that boxes have a say in, of the guesses above.
+    pub(super) fn guesses_by_boxes(&self, node: usize) -> [bool; 4] {
+        [
+            self.looks_clickable(node),
+            self.looks_grabbable(node),
+            self.is_port(node),
+            self.is_boxed(node),
+        ]
     }
 
     fn is_page(&self, node: usize) -> bool {

@@ -30,19 +30,19 @@ impl Semantics<'_> {
         for field in fields {
             if self.field(field) == Some(FieldKind::Picked) {
                 let is_shown = |&above: &usize| self.sight(above) == Sight::Shown;
-                self.faces
-                    .extend(scene.ancestors(field).take(1).find(is_shown).map(|at| (field, at)));
+                let face = scene.ancestors(field).take(1).find(is_shown);
+                self.faces.to_mut().extend(face.map(|face| (field, face)));
             } else if let Some(face) = self.editor_around(field) {
-                self.faces.insert(field, face);
+                self.faces.to_mut().insert(field, face);
                 for node in scene.subtree(face) {
                     let is_ruler = self.role(node).name == "canvas"
                         && scene.bounds(node).area() < scene.bounds(face).area() / 2.0;
                     if is_ruler {
-                        self.meanings[node].role = Role::default();
+                        self.meaning_mut(node).role = Role::default();
                     }
                     let is_bare = node == face || self.role(node).is_none();
                     let inherits = node == face || self.is_on_face(scene.parent(node));
-                    self.meanings[node].is_on_face = is_bare && inherits;
+                    self.meaning_mut(node).is_on_face = is_bare && inherits;
                 }
             }
         }

@@ -65,7 +65,7 @@ impl Semantics<'_> {
         if is_list { items.into_iter().filter(has_no_controls).collect() } else { Vec::new() }
     }
 
-    fn is_boxed(&self, item: usize) -> bool {
+    pub(super) fn is_boxed(&self, item: usize) -> bool {
         let scene = self.scene;
         let is_words = |&node: &usize| scene.has(node, Flag::Text) && self.content(node).has_text;
         let words =

@@ -14,8 +14,10 @@ mod relations;
 mod role;
 mod scrolling;
 mod secret;
+mod survey;
 mod vocabulary;
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
@@ -24,9 +26,10 @@ pub use hint::HINT_ATTRIBUTES;
 pub use name::Source;
 use relations::Relations;
 pub use role::{Role, Traits};
+pub use survey::Survey;
 
 use crate::scene::{Flag, Scene};
-use crate::sight::{self, Sight};
+use crate::sight::Sight;
 use crate::text::is_blank;
 
 /// What a subtree shows, outside the controls in it.
@@ -64,35 +67,38 @@ struct Meaning {
 pub struct Semantics<'a> {
     pub scene: &'a Scene,
     pub relations: Relations<'a>,
-    sights: Vec<Sight>,
-    meanings: Vec<Meaning>,
+    sights: &'a [Sight],
+    meanings: Cow<'a, [Meaning]>,
     /// For a field that is not seen, the element that is drawn in its place.
-    faces: HashMap<usize, usize>,
+    faces: Cow<'a, HashMap<usize, usize>>,
     /// Each value that has gone into a name so far, with the element that has that name.
     embedded: RefCell<Vec<(usize, String)>>,
 }
 
-impl<'a> Semantics<'a> {
-    pub fn of(scene: &'a Scene) -> Self {
-        let mut semantics = Self {
-            scene,
-            relations: Relations::of(scene),
-            sights: sight::survey(scene),
-            meanings: Vec::with_capacity(scene.len()),
-            faces: HashMap::new(),
-            embedded: RefCell::default(),
-        };
-        semantics.meanings.push(Meaning { role: Role::DOCUMENT, ..Meaning::default() });
-        for node in 1..scene.len() {
-            let meaning = semantics.inherit(node);
-            semantics.meanings.push(meaning);
+impl Semantics<'_> {
+    /// Works out the meanings, of which there are none yet.
+    fn complete(&mut self) {
+        let count = self.scene.len();
+        self.meanings = Vec::with_capacity(count).into();
+        self.meanings.to_mut().push(Meaning { role: Role::DOCUMENT, ..Meaning::default() });
+        for node in 1..count {
+            let meaning = self.inherit(node);
+            self.meanings.to_mut().push(meaning);
         }
-        semantics.find_faces();
-        for node in (1..scene.len()).rev() {
-            semantics.sum_up(node);
+        self.find_faces();
+        for node in (1..count).rev() {
+            self.sum_up(node);
         }
-        semantics.meanings[0].content.is_present = true;
-        semantics
+        self.meaning_mut(0).content.is_present = true;
+    }
+
+    #[inline]
+    fn meaning_mut(&mut self, node: usize) -> &mut Meaning {
+        &mut self.meanings.to_mut()[node]
+    }
+
+    pub fn has_embedded_values(&self) -> bool {
+        !self.embedded.borrow().is_empty()
     }
 
     pub fn sight(&self, node: usize) -> Sight {
@@ -226,9 +232,9 @@ impl<'a> Semantics<'a> {
                 content.blocks = 1;
             }
         }
-        self.meanings[node].content = content;
+        self.meaning_mut(node).content = content;
         if !content.is_present {
-            self.meanings[scene.parent(node)].content.has_controls |=
+            self.meaning_mut(scene.parent(node)).content.has_controls |=
                 self.is_hidden_file_input(node);
             return;
         }
@@ -243,7 +249,7 @@ impl<'a> Semantics<'a> {
             .relations
             .control_of(node)
             .is_some_and(|control| self.proxy_label(control) == Some(node));
-        let parent = &mut self.meanings[scene.parent(node)].content;
+        let parent = &mut self.meaning_mut(scene.parent(node)).content;
         parent.is_present = true;
         parent.has_controls |= is_control || is_proxy || content.has_controls;
         if !is_control {

@@ -151,6 +151,7 @@ impl<'a> Gathering<'a> {
             "table" => child("caption"),
             _ => None,
         };
+        let caption = caption.map(|caption| self.semantics.relations.cite(caption));
         for &label in self.semantics.relations.labels(node).iter().chain(&caption) {
             self.subtree(label, true);
         }

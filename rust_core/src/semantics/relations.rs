@@ -1,26 +1,39 @@
 //! References between elements: labels, and attributes that hold ids.
 
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 
 use super::field::input_type;
-use crate::scene::Scene;
+use crate::scene::{Key, Scene};
 
 /// How many references of one element are followed.
 const MOST_REFERENCES: usize = 16;
 
-pub struct Relations<'a> {
-    scene: &'a Scene,
-    ids: HashMap<(u32, &'a str), usize>,
+pub struct Links {
+    /// The elements that have an id, in the order of `id_of`. Of several with one id, the first wins.
+    named: Vec<usize>,
     labels: HashMap<usize, Vec<usize>>,
     controls: HashMap<usize, usize>,
 }
 
-impl<'a> Relations<'a> {
-    pub fn of(scene: &'a Scene) -> Self {
-        let entry = |node| Some(((scene.record(node).scope, scene.attribute(node, "id")?), node));
-        // Backwards, so that the first of several elements with one id wins.
-        let ids = (1..scene.len()).rev().filter_map(entry).collect();
-        let mut relations = Self { scene, ids, labels: HashMap::new(), controls: HashMap::new() };
+pub struct Relations<'a> {
+    scene: &'a Scene,
+    links: &'a Links,
+    /// Each node whose words or boxes have been read for the sake of another, outside it.
+    pub cited: RefCell<HashSet<Key>>,
+}
+
+fn id_of(scene: &Scene, node: usize) -> Option<(u32, &str)> {
+    Some((scene.record(node).scope, scene.attribute(node, "id")?))
+}
+
+impl Links {
+    pub fn of(scene: &Scene) -> Self {
+        let mut ids: Vec<_> =
+            (1..scene.len()).filter_map(|node| Some((id_of(scene, node)?, node))).collect();
+        ids.sort_unstable();
+        let named = ids.into_iter().map(|(_, node)| node).collect();
+        let mut links = Self { named, labels: HashMap::new(), controls: HashMap::new() };
         // Backwards, so that the control which a label wraps is known without a search.
         let mut next_control = None;
         for node in (1..scene.len()).rev() {
@@ -34,31 +47,52 @@ impl<'a> Relations<'a> {
                             scene.tag(control).contains('-')
                                 || scene.attribute_is(control, "role", "combobox")
                         };
-                        relations
-                            .by_id(node, id)
+                        links
+                            .by_id(scene, node, id)
                             .filter(|&control| is_labelable(scene, control) || is_custom(control))
                     }
                     None => next_control.filter(|control| scene.subtree(node).contains(control)),
                 };
                 if let Some(control) = control {
-                    relations.controls.insert(node, control);
-                    relations.labels.entry(control).or_default().push(node);
+                    links.controls.insert(node, control);
+                    links.labels.entry(control).or_default().push(node);
                 }
             }
         }
-        for labels in relations.labels.values_mut() {
+        for labels in links.labels.values_mut() {
             labels.reverse();
             labels.truncate(MOST_REFERENCES);
         }
-        relations
+        links
+    }
+
+    fn by_id(&self, scene: &Scene, from: usize, id: &str) -> Option<usize> {
+        let wanted = Some((scene.record(from).scope, id));
+        let first = self.named.partition_point(|&node| id_of(scene, node) < wanted);
+        self.named.get(first).copied().filter(|&node| id_of(scene, node) == wanted)
+    }
+}
+
+impl<'a> Relations<'a> {
+    pub fn new(scene: &'a Scene, links: &'a Links) -> Self {
+        Self { scene, links, cited: RefCell::default() }
+    }
+
+    /// Any rule that reads words or boxes outside the control that it is about must call this, or a
+    /// rewording there would leave its result stale.
+    pub fn cite(&self, node: usize) -> usize {
+        self.cited.borrow_mut().insert(self.scene.key(node));
+        node
     }
 
     pub fn labels(&self, control: usize) -> &[usize] {
-        self.labels.get(&control).map_or(&[], Vec::as_slice)
+        let labels = self.links.labels.get(&control).map_or(&[][..], Vec::as_slice);
+        labels.iter().for_each(|&label| _ = self.cite(label));
+        labels
     }
 
     pub fn control_of(&self, label: usize) -> Option<usize> {
-        (self.scene.tag(label) == "label").then(|| self.controls.get(&label).copied())?
+        (self.scene.tag(label) == "label").then(|| self.links.controls.get(&label).copied())?
     }
 
     /// The elements whose ids this attribute lists.
@@ -69,11 +103,9 @@ impl<'a> Relations<'a> {
     ) -> impl Iterator<Item = usize> + use<'_, 'a> {
         let ids =
             self.scene.attribute(node, attribute).unwrap_or_default().split_ascii_whitespace();
-        ids.take(MOST_REFERENCES).filter_map(move |id| self.by_id(node, id))
-    }
-
-    fn by_id(&self, from: usize, id: &'a str) -> Option<usize> {
-        self.ids.get(&(self.scene.record(from).scope, id)).copied()
+        let found =
+            ids.take(MOST_REFERENCES).filter_map(move |id| self.links.by_id(self.scene, node, id));
+        found.map(|source| self.cite(source))
     }
 }
 

@@ -49,7 +49,7 @@ impl Semantics<'_> {
             return None;
         }
         let (mut extent, mut has_text) = (port.rect, false);
-        let mut nodes = scene.subtree(element);
+        let mut nodes = scene.subtree(self.relations.cite(element));
         nodes.next();
         while let Some(node) = nodes.next() {
             let bounds = scene.bounds(node);

@@ -66,10 +66,11 @@ impl Canvases {
 }
 
 /// Marks the texts that have the colour of a plain background, with nothing painted in between.
-pub fn mark_camouflaged(scene: &Scene, sights: &mut [Sight]) {
+/// Gives all that have the colour, marked or not.
+pub fn mark_camouflaged(scene: &Scene, sights: &mut [Sight]) -> Vec<usize> {
     // For each node, the nearest box at or above it that paints or alters what is behind its text.
     let mut backers = vec![0; scene.len()];
-    let mut suspects = Vec::new();
+    let mut lookalikes = Vec::new();
     for node in 1..scene.len() {
         let record = scene.record(node);
         let alters = record.ground.alpha > 0
@@ -83,13 +84,14 @@ pub fn mark_camouflaged(scene: &Scene, sights: &mut [Sight]) {
             && behind.ground.is_opaque()
             && record.ink.is_lost_on(behind.ground)
             && !behind.has(Flag::Pictured)
-            && backs(scene, backer, record.bounds)
         {
-            suspects.push(node);
+            lookalikes.push(node);
         }
     }
+    let is_backed = |&text: &usize| backs(scene, backers[text], scene.bounds(text));
+    let suspects: Vec<_> = lookalikes.iter().copied().filter(is_backed).collect();
     if suspects.is_empty() {
-        return;
+        return lookalikes;
     }
     let painters: Vec<_> = (1..scene.len())
         .filter(|&node| sights[node] == Sight::Shown && may_paint(scene, node))
@@ -108,6 +110,7 @@ pub fn mark_camouflaged(scene: &Scene, sights: &mut [Sight]) {
             sights[text] = Sight::Transparent;
         }
     }
+    lookalikes
 }
 
 fn is_page(scene: &Scene, node: usize) -> bool {

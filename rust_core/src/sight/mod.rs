@@ -8,8 +8,10 @@ mod reach;
 
 use ink::Canvases;
 pub use ink::FAINT;
+use occlusion::Covers;
+use reach::Layout;
 
-use crate::scene::{Flag, Scene};
+use crate::scene::{Flag, Rect, Scene};
 
 /// A sliver this thin shows nothing, which is how pages hide text meant for screen readers.
 const SLIVER: f32 = 1.0;
@@ -24,35 +26,81 @@ pub enum Sight {
     Occluded,
 }
 
-/// The sight of each node.
-pub fn survey(scene: &Scene) -> Vec<Sight> {
-    let layout = reach::Layout::of(scene);
-    let canvases = Canvases::of(scene);
-    // What the node's and its ancestors' opacity leave of it, and whether a filter leaves nothing.
-    let mut effects = vec![(1.0, false); scene.len()];
-    let mut sights = vec![Sight::Shown; scene.len()];
-    for node in 1..scene.len() {
-        let record = scene.record(node);
-        // The top layer is painted apart from its ancestors' effects.
-        let (opacity, is_filtered) =
-            effects[if record.has(Flag::TopLayer) { 0 } else { scene.parent(node) }];
-        let opacity = opacity * (1.0 - f32::from(record.dimming) / 255.0);
-        let is_filtered = is_filtered || record.has(Flag::FilteredOut);
-        effects[node] = (opacity, is_filtered);
+/// What a node's and its ancestors' opacity leave of it, and whether a filter leaves nothing.
+type Effects = (f32, bool);
+
+/// The sight of each node, and what it was worked out from.
+pub(crate) struct Sights {
+    pub of_nodes: Vec<Sight>,
+    stage: Stage,
+    covers: Covers,
+    /// Texts in the colour of their ground.
+    lookalikes: Vec<usize>,
+}
+
+struct Stage {
+    layout: Layout,
+    canvases: Canvases,
+    effects: Vec<Effects>,
+}
+
+impl Sights {
+    pub fn of(scene: &Scene) -> Self {
+        let stage = Stage::of(scene);
+        let mut of_nodes = vec![Sight::Shown];
+        of_nodes.extend((1..scene.len()).map(|node| stage.uncovered_sight(scene, node)));
+        let covers = Covers::of(scene, &stage.layout, &of_nodes);
+        covers.mark_occluded(scene, &stage.layout, &mut of_nodes);
+        let lookalikes = ink::mark_camouflaged(scene, &mut of_nodes);
+        Self { of_nodes, stage, covers, lookalikes }
+    }
+
+    /// Whether these sights of `base` hold for a rewording of it, in which these nodes have changed.
+    pub fn outlast(&self, base: &Scene, scene: &Scene, changed: &[usize]) -> bool {
+        let sight = |scene, node| {
+            let is_covered = self.covers.hide(scene, &self.stage.layout, node);
+            (self.stage.uncovered_sight(scene, node), is_covered)
+        };
+        let sets_stage = |node| scene.has(node, Flag::Deferred) || scene.tag(node) == "canvas";
+        let boxes = changed.iter().flat_map(|&node| [base.bounds(node), scene.bounds(node)]);
+        let reach =
+            boxes.filter(|bounds| !bounds.is_empty()).reduce(Rect::union).unwrap_or_default();
+        changed.iter().all(|&node| !sets_stage(node) && sight(base, node) == sight(scene, node))
+            && self.lookalikes.iter().all(|&text| base.bounds(text).intersection(reach).is_empty())
+    }
+}
+
+impl Stage {
+    fn of(scene: &Scene) -> Self {
+        let mut effects = vec![(1.0, false); scene.len()];
+        for node in 1..scene.len() {
+            let record = scene.record(node);
+            // The top layer is painted apart from its ancestors' effects.
+            let (opacity, is_filtered) =
+                effects[if record.has(Flag::TopLayer) { 0 } else { scene.parent(node) }];
+            let opacity = opacity * (1.0 - f32::from(record.dimming) / 255.0);
+            effects[node] = (opacity, is_filtered || record.has(Flag::FilteredOut));
+        }
+        Self { layout: Layout::of(scene), canvases: Canvases::of(scene), effects }
+    }
+
+    #[inline]
+    fn uncovered_sight(&self, scene: &Scene, node: usize) -> Sight {
+        let (record, (opacity, is_filtered)) = (scene.record(node), self.effects[node]);
         // An application that paints on a canvas lays clear words over those that it has painted.
         let is_transparent = || {
             opacity <= FAINT
                 || (is_filtered || ink::is_clear(record, opacity))
-                    && !canvases.lie_under(record.bounds)
+                    && !self.canvases.lie_under(record.bounds)
         };
         let whole = record.bounds;
         let is_clipped = || {
-            let shown = layout.reachable(scene, node);
+            let shown = self.layout.reachable(scene, node);
             let is_cut_to_nothing = |whole: f32, shown: f32| shown <= SLIVER && shown < whole;
             is_cut_to_nothing(whole.width(), shown.width())
                 || is_cut_to_nothing(whole.height(), shown.height())
         };
-        sights[node] = if !record.has(Flag::Rendered)
+        if !record.has(Flag::Rendered)
             || record.has(Flag::Invisible)
             || whole.is_empty()
             || ink::is_speck(scene, node)
@@ -64,9 +112,6 @@ pub fn survey(scene: &Scene) -> Vec<Sight> {
             Sight::Transparent
         } else {
             Sight::Shown
-        };
+        }
     }
-    occlusion::mark_occluded(scene, &layout, &mut sights);
-    ink::mark_camouflaged(scene, &mut sights);
-    sights
 }

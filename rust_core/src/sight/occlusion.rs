@@ -28,18 +28,39 @@ struct Painting {
     floating: bool,
 }
 
-pub fn mark_occluded(scene: &Scene, layout: &Layout, sights: &mut [Sight]) {
-    if scene.facts().backgrounds.is_empty() {
-        return;
-    }
-    let paintings = paintings(scene);
-    let covers = covers_by_space(scene, layout, &paintings, sights);
-    let mut proof =
-        Proof { scene, layout, paintings: &paintings, covers: &covers, pieces: Vec::new() };
-    for (node, sight) in sights.iter_mut().enumerate().skip(1) {
-        if matches!(sight, Sight::Shown | Sight::Transparent) && proof.is_covered(node) {
-            *sight = Sight::Occluded;
+/// A scene's opaque backgrounds.
+#[derive(Default)]
+pub struct Covers {
+    paintings: Vec<Painting>,
+    /// Empty if there are none.
+    by_space: Vec<CoverIndex>,
+}
+
+impl Covers {
+    pub fn of(scene: &Scene, layout: &Layout, sights: &[Sight]) -> Self {
+        if scene.facts().backgrounds.is_empty() {
+            return Self::default();
         }
+        let paintings = paintings(scene);
+        Self { by_space: covers_by_space(scene, layout, &paintings, sights), paintings }
+    }
+
+    pub fn mark_occluded(&self, scene: &Scene, layout: &Layout, sights: &mut [Sight]) {
+        let Some(mut proof) = self.proof(scene, layout) else { return };
+        for (node, sight) in sights.iter_mut().enumerate().skip(1) {
+            if matches!(sight, Sight::Shown | Sight::Transparent) && proof.is_covered(node) {
+                *sight = Sight::Occluded;
+            }
+        }
+    }
+
+    pub fn hide(&self, scene: &Scene, layout: &Layout, node: usize) -> bool {
+        self.proof(scene, layout).is_some_and(|mut proof| proof.is_covered(node))
+    }
+
+    fn proof<'a>(&'a self, scene: &'a Scene, layout: &'a Layout) -> Option<Proof<'a>> {
+        let (paintings, covers) = (&self.paintings, &self.by_space);
+        (!covers.is_empty()).then(|| Proof { scene, layout, paintings, covers, pieces: Vec::new() })
     }
 }
 

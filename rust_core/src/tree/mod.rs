@@ -1,16 +1,20 @@
 //! One frame's compact tree.
 
 mod builder;
+mod grafted;
 mod naming;
 mod omissions;
+mod rewording;
 
 pub(crate) use builder::Builder;
+pub use grafted::Grafted;
+pub(crate) use rewording::Stock;
 use serde::{Deserialize, Serialize};
 
 use crate::limits;
 use crate::scene::{Key, Scene};
 use crate::semantics::field::FieldKind;
-use crate::semantics::{Semantics, editor};
+use crate::semantics::{Semantics, Survey, editor};
 use crate::text::start_of;
 use crate::wire::{Dropped, Node, Omitted, Private, ReadParams};
 
@@ -31,7 +35,7 @@ pub struct FrameTree {
 
 impl FrameTree {
     pub fn of(scene: &Scene, params: &ReadParams) -> Self {
-        Self::with(&Semantics::of(scene), params)
+        Self::with(&Survey::of(scene).on(scene), params)
     }
 
     pub(crate) fn with(semantics: &Semantics, params: &ReadParams) -> Self {

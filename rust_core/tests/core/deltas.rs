@@ -1,7 +1,6 @@
 //! Deltas between random trees, against a plain statement of what one holds.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use ace_core::page::{Frame, Held, Sent};
 use ace_core::tree::FrameTree;
@@ -87,17 +86,17 @@ fn a_renderer_sends_each_reader_only_what_it_lacks() {
     let (mut rng, mut sent, mut readers) =
         (Rng::with_seed(1), Sent::default(), [(); 3].map(|()| Held::default()));
     for _ in 0..200 {
-        let now = Arc::new(FrameTree { root: tree(&mut rng), ..FrameTree::default() });
+        let now = FrameTree { root: tree(&mut rng), ..FrameTree::default() };
         let reader = &mut readers[rng.usize(..3)];
         for is_repeat in [false, true] {
             let held = reader.editions().pop().map(|(_, edition)| edition);
-            let (edition, tree) = sent.next(now.clone(), held, false);
+            let (edition, tree) = sent.next(now.clone().into(), held, false);
             assert_eq!(tree.root.id == 0, held.is_some());
             let mut frames =
                 [Frame { tree: Some((*tree).clone()), edition: Some(edition), ..Frame::default() }];
             assert_eq!(reader.has(&frames), is_repeat);
             reader.complete(&mut frames).unwrap();
-            assert_eq!(frames[0].tree.as_ref(), Some(&*now));
+            assert_eq!(frames[0].tree.as_ref(), Some(&now));
         }
     }
 }

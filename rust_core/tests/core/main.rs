@@ -10,4 +10,5 @@ mod rasteriser;
 mod readiness;
 mod recorded;
 mod reference;
+mod rewording;
 mod sketch;

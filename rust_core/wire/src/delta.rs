@@ -1,6 +1,6 @@
 //! How one tree differs from another.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -39,8 +39,14 @@ impl Delta {
             removed: self.removed.into_iter().collect(),
             loose: HashMap::new(),
         };
-        patch.detach(&mut base);
-        patch.attach(&mut base, MOST_LEVELS)?;
+        // Without these no node can come, go or move, so the walk may end early.
+        if patch.removed.is_empty() && patch.changed.values().all(|node| node.child_ids.is_empty())
+        {
+            patch.replace_leaves(&mut base)?;
+        } else {
+            patch.detach(&mut base);
+            patch.attach(&mut base, MOST_LEVELS)?;
+        }
         let is_used_up = patch.changed.is_empty()
             && patch.loose.len() == patch.removed.len()
             && patch.loose.keys().all(|id| patch.removed.contains(id));
@@ -87,7 +93,7 @@ impl Delta {
     /// The delta back to `base`.
     #[doc(hidden)]
     pub fn reversed(&self, base: &Node) -> Self {
-        let mut ids: HashSet<_> = self.nodes.iter().map(|node| node.id).collect();
+        let mut ids: BTreeSet<_> = self.nodes.iter().map(|node| node.id).collect();
         ids.extend(&self.removed);
         let count = ids.len();
         let old = base.descendants().filter(|node| ids.remove(&node.id)).take(count);
@@ -98,7 +104,7 @@ impl Delta {
     /// The delta to `now` from where these lead, the first of them applied last.
     #[doc(hidden)]
     pub fn undoing<'a>(steps_back: impl Iterator<Item = &'a Self>, now: &Node) -> Self {
-        let mut then: HashMap<NodeId, Option<&Node>> = HashMap::new();
+        let mut then: BTreeMap<NodeId, Option<&Node>> = BTreeMap::new();
         for step in steps_back {
             let nodes = step.nodes.iter().map(|node| (node.id, Some(node)));
             for (id, node) in nodes.chain(step.removed.iter().map(|&id| (id, None))) {
@@ -115,19 +121,31 @@ impl Delta {
             }
         }
         delta.removed = then.into_values().flatten().map(|node| node.id).collect();
-        delta.removed.sort_unstable();
         delta
     }
 }
 
+/// Each node of the tree is looked up in these, which are mostly too small to be worth a hash.
 struct Patch {
-    changed: HashMap<NodeId, Node>,
-    removed: HashSet<NodeId>,
+    changed: BTreeMap<NodeId, Node>,
+    removed: BTreeSet<NodeId>,
     // Subtrees that wait for a parent.
     loose: HashMap<NodeId, Node>,
 }
 
 impl Patch {
+    fn replace_leaves(&mut self, root: &mut Node) -> Option<()> {
+        let mut stack = vec![root];
+        while let Some(node) = stack.pop().filter(|_| !self.changed.is_empty()) {
+            match self.changed.remove(&node.id) {
+                Some(_) if !node.children.is_empty() => return None,
+                Some(new) => *node = Node { children: Vec::new(), ..new },
+                None => stack.extend(node.children.iter_mut().rev()),
+            }
+        }
+        Some(())
+    }
+
     fn detach(&mut self, node: &mut Node) {
         node.children.iter_mut().for_each(|child| self.detach(child));
         if node.children.is_empty() {

@@ -72,7 +72,7 @@ impl Builder<'_> {
             }
         } else if role.is(Traits::PICTURE) {
             naming::name_picture(semantics, element, &mut node);
-        } else if repeats_content(&node) {
+        } else if self.repeats_content(&node) {
             node.label.clear();
         }
         if open.fate != Fate::Wrapper && is_empty && !semantics.is_control(element) {
@@ -123,6 +123,16 @@ impl Builder<'_> {
         (is_root || stays || is_sizeable || is_labelled || !node.actions.is_empty()).then_some(())
     }
 
+    /// Whether a container's label is what its content begins with. A dialog keeps it, to be found by.
+    fn repeats_content(&self, node: &Node) -> bool {
+        if node.label.is_empty() || node.role.ends_with("dialog") || !node.actions.is_empty() {
+            return false;
+        }
+        let first = node.descendants().find(|inner| !inner.text.is_empty());
+        self.semantics.relations.cited.borrow_mut().extend(first.map(|first| first.id));
+        first.is_some_and(|first| first.text == node.label)
+    }
+
     fn apply_limits(&mut self, node: &mut Node) {
         self.truncated |=
             node.options.len() > limits::OPTIONS || node.value.len() > limits::NODE_TEXT;
@@ -131,15 +141,6 @@ impl Builder<'_> {
             text.truncate(start_of(text, limits::NODE_TEXT).len());
         }
     }
-}
-
-/// Whether a container's label is what its content begins with. A dialog keeps it, to be found by.
-fn repeats_content(node: &Node) -> bool {
-    let first_text = || node.descendants().map(|inner| &inner.text).find(|text| !text.is_empty());
-    !node.label.is_empty()
-        && !node.role.ends_with("dialog")
-        && node.actions.is_empty()
-        && first_text() == Some(&node.label)
 }
 
 fn is_plain(node: &Node) -> bool {

@@ -57,8 +57,7 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(semantics: &'a Semantics<'a>, params: &'a ReadParams, left_out: &'a [bool]) -> Self {
-        let scene = semantics.scene;
-        let mut in_label = vec![false; scene.len()];
+        let (scene, mut builder) = (semantics.scene, Self::without_labels(semantics, params));
         // A label usually comes before its control, so these cannot wait for the walk.
         for control in (1..scene.len())
             .filter(|&node| semantics.is_control(node) && semantics.is_offered(node))
@@ -66,19 +65,21 @@ impl<'a> Builder<'a> {
             if !semantics.relations.labels(control).is_empty()
                 || scene.has_attribute(control, "aria-labelledby")
             {
-                semantics
-                    .name(control, false)
-                    .label_parts
-                    .into_iter()
-                    .for_each(|text| in_label[text] = true);
+                let parts = semantics.name(control, false).label_parts;
+                parts.into_iter().for_each(|text| builder.in_label[text] = true);
             }
         }
+        Self { left_out, ..builder }
+    }
+
+    /// For a subtree in which no control has its label.
+    pub fn without_labels(semantics: &'a Semantics<'a>, params: &'a ReadParams) -> Self {
         Self {
-            scene,
+            scene: semantics.scene,
             semantics,
             params,
-            left_out,
-            in_label,
+            left_out: &[],
+            in_label: vec![false; semantics.scene.len()],
             open: Vec::new(),
             finished: Vec::new(),
             places: Vec::new(),

@@ -15,6 +15,7 @@ impl Builder<'_> {
     /// Joins the parts of each row, and puts the headers first.
     pub(super) fn join_panes(&self, grid: usize, children: &mut Vec<Node>) {
         let Some(boxes) = self.boxes_in_panes(grid) else { return };
+        self.semantics.relations.cite(grid);
         let bounds = |node: &Node| boxes.get(&node.id).copied().unwrap_or_default();
         let is_header = |row: &Node| {
             row.role == "row"

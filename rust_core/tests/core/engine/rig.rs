@@ -325,7 +325,7 @@ impl Rig {
             }
             Question::Fence { terms, .. } => {
                 let watch = &mut self.watch.as_mut().unwrap().1;
-                Answer::Fenced(vec![watch.renew_fence(&self.page.scene(), &terms)])
+                Answer::Fenced(vec![watch.renew_fence(&self.page.scene().into(), &terms)])
             }
             Question::Aim { role, .. } => {
                 let is_covered = self.covered.contains(&self.watch.as_ref().unwrap().1.node(role));
