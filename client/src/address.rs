@@ -1,6 +1,7 @@
 //! Keeping the credentials of an address out of all that is shown.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::tree::for_each_mut;
 use crate::wire::{ActionChanges, EffectKind, PageContent};
@@ -28,7 +29,11 @@ pub(crate) fn after_credentials(written: &str) -> String {
     written.rsplit_once('@').map_or(written.to_owned(), |(_, rest)| format!("…@{rest}"))
 }
 
-pub(crate) fn strip_page(page: &mut PageContent, has_links: bool) {
+pub(crate) fn strip_page(page: &mut Arc<PageContent>, has_links: bool) {
+    if !has_links && !page.url.contains('@') && !page.title.contains('@') {
+        return;
+    }
+    let page = Arc::make_mut(page);
     // A page may print its own address. Other addresses in its text are the page's to show.
     let own = credentials(&page.url, 0).map(|found| format!("//{}", &page.url[found]));
     strip(&mut page.url);
@@ -86,8 +91,9 @@ mod tests {
             text(3, "Write postgres://user:password@host"),
         ]));
         page.url = own.into();
+        let mut page = Arc::new(page);
         strip_page(&mut page, true);
-        let all = json!(page).to_string();
+        let all = json!(*page).to_string();
         assert!(!all.contains("sample") && all.contains("user:password@host"), "{all}");
     }
 }

@@ -56,8 +56,7 @@ impl Page {
         for (n, step) in steps.iter().enumerate() {
             batch.left = steps.len() - n - 1;
             on_step(n);
-            let (started, known, mut result) =
-                (Instant::now(), self.latest.clone(), StepResult::new(step));
+            let (started, reads, mut result) = (Instant::now(), self.reads, StepResult::new(step));
             let error = tokio::select! {
                 biased;
                 () = &mut cancelled => Some(Error::Interrupted),
@@ -78,7 +77,8 @@ impl Page {
             result.log(started.elapsed());
             records.extend(self.record_step(step, &result, started.elapsed()).await);
             batch.done.push(result);
-            self.note_step(step, known, &mut batch);
+            batch.is_current = self.latest.is_some() && self.reads > reads;
+            self.note_step(step, &mut batch);
             if !batch.done.last().is_some_and(StepResult::succeeded) {
                 break;
             }
@@ -110,13 +110,7 @@ impl Page {
         self.excuse_closing(outcome.err()?, result).await
     }
 
-    /// `known` was the latest read before the step.
-    fn note_step(&mut self, step: &Step, known: Option<Arc<PageContent>>, batch: &mut Batch) {
-        batch.is_current = match (&known, &self.latest) {
-            (Some(known), Some(latest)) => !Arc::ptr_eq(known, latest),
-            (None, latest) => latest.is_some(),
-            (Some(_), None) => false,
-        };
+    fn note_step(&mut self, step: &Step, batch: &mut Batch) {
         // What a first step has waited for is no surprise to the agent.
         batch.start = batch.start.take().or_else(|| self.shown.known.clone());
         match self.latest.clone() {

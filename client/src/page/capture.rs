@@ -1,7 +1,5 @@
 //! Pictures of the page.
 
-use std::sync::Arc;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
@@ -79,7 +77,7 @@ impl Page {
         };
         let (mut png, area) = self.capture_within_limit(area, viewport, result).await?;
         if step.marks == Some(true) {
-            let page = self.censored(Arc::new(self.detailed().await?));
+            let page = self.censored(self.detailed().await?);
             let ids;
             (png, ids) = marks::draw(&png, &page.content, area)
                 .map_err(|cause| Error::malformed(METHOD, cause))?;

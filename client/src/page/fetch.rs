@@ -85,11 +85,12 @@ impl Page {
         if page.content.role != "alertdialog" {
             self.guard.check_frames(self.policy()).await?;
         }
-        Ok(self.latest.insert(Arc::new(page)).clone())
+        self.reads += 1;
+        Ok(self.latest.insert(page).clone())
     }
 
     /// Every read passes through here.
-    pub(super) async fn peek(&self, mut params: ReadParams) -> Result<PageContent> {
+    pub(super) async fn peek(&self, mut params: ReadParams) -> Result<Arc<PageContent>> {
         let lease = self.lease();
         (params.min_id, params.include_private) = (Some(lease.min_id), true);
         let session = self.session_for(params.wait_for_ready_ms);
@@ -101,8 +102,8 @@ impl Page {
         lease.settle(page.content.descendants().map(|node| node.id).max().unwrap_or(0));
         address::strip_page(&mut page, has_links);
         self.secrets().filter_page(&mut page);
-        if !self.policy().withholds() {
-            page.private.clear();
+        if !self.policy().withholds() && !page.private.is_empty() {
+            Arc::make_mut(&mut page).private.clear();
         }
         Ok(page)
     }

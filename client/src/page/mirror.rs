@@ -1,47 +1,65 @@
 //! The host's tree as it last gave it, which each read brings up to date by a delta.
 
 use std::fmt;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::Result;
 use crate::cdp::Session;
-use crate::wire::{Node, PageContent, ReadParams};
+use crate::wire::{PageContent, ReadParams};
 
-/// A revision and its tree: without links, and with them.
+/// A revision and its page: without links, and with them.
 #[derive(Default)]
-pub(super) struct Mirror([Mutex<(u64, Node)>; 2]);
+pub(super) struct Mirror([Mutex<(u64, Arc<PageContent>)>; 2]);
 
 impl Mirror {
-    /// Gives what a whole read would.
-    pub async fn read(&self, session: &Session, mut params: ReadParams) -> Result<PageContent> {
+    /// Gives what a whole read would. While nothing changes, that is the very same page.
+    pub async fn read(
+        &self,
+        session: &Session,
+        mut params: ReadParams,
+    ) -> Result<Arc<PageContent>> {
         if params.include_debug_info || params.root_id.is_some() {
-            return session.execute(&params).await.map(without_revision);
+            let mut page = session.execute(&params).await?;
+            take_revision(&mut page);
+            return Ok(Arc::new(page));
         }
         params.since_revision = Some(self.kept(&params).0);
         let mut page = session.execute(&params).await?;
+        let mut revision = take_revision(&mut page);
         if let Some(delta) = page.delta.take() {
-            let (_, base) = std::mem::take(&mut *self.kept(&params));
-            match delta.apply(base) {
+            let (known, base) = self.kept(&params).clone();
+            if revision == known && has_header_of(&page, &base) {
+                return Ok(base);
+            }
+            *self.kept(&params) = Default::default();
+            match delta.apply(Arc::unwrap_or_clone(base).content) {
                 Some(tree) => page.content = tree,
                 None => {
                     params.since_revision = None;
                     page = session.execute(&params).await?;
+                    revision = take_revision(&mut page);
                 }
             }
         }
-        *self.kept(&params) = (page.revision, page.content.clone());
-        Ok(without_revision(page))
+        let page = Arc::new(page);
+        *self.kept(&params) = (revision, page.clone());
+        Ok(page)
     }
 
-    fn kept(&self, params: &ReadParams) -> MutexGuard<'_, (u64, Node)> {
+    fn kept(&self, params: &ReadParams) -> MutexGuard<'_, (u64, Arc<PageContent>)> {
         self.0[usize::from(params.include_links)].lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// It means nothing outside the session.
-fn without_revision(mut page: PageContent) -> PageContent {
-    page.revision = 0;
-    page
+fn take_revision(page: &mut PageContent) -> u64 {
+    std::mem::take(&mut page.revision)
+}
+
+/// Of what can change within one revision.
+fn has_header_of(page: &PageContent, base: &PageContent) -> bool {
+    (page.ready, page.status, page.truncated) == (base.ready, base.status, base.truncated)
+        && (&page.challenge, &page.private) == (&base.challenge, &base.private)
 }
 
 /// No secret has been filtered out of it.

@@ -59,6 +59,8 @@ pub struct Page {
     mirror: Box<Mirror>,
     /// The latest read, uncensored.
     latest: Option<Arc<PageContent>>,
+    /// How many there have been.
+    reads: u64,
     /// The read before the action that last moved the focus, uncensored.
     before_focus: Option<Arc<PageContent>>,
     /// Whether the latest read found the page hung.
@@ -106,6 +108,7 @@ impl Page {
             _sizing: sizing,
             mirror: Box::default(),
             latest: None,
+            reads: 0,
             before_focus: None,
             is_hung: false,
             seen: Snapshot::default(),
@@ -177,7 +180,7 @@ impl Page {
         if node.role == "textbox" && !self.policy().censors() {
             let mut params = ReadParams::default();
             params.root_id = Some(node.id);
-            let alone = self.peek(params).await?.content;
+            let alone = Arc::unwrap_or_clone(self.peek(params).await?).content;
             if alone.id == node.id {
                 node.value = alone.value;
             }

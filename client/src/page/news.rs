@@ -70,7 +70,9 @@ impl Page {
     /// Before a batch acts: cuts short what the page keeps changing by itself.
     pub(super) fn note_idle_changes(&mut self, page: &PageContent) {
         let has_changed = |seen: &Arc<PageContent>| {
-            seen.content.id == page.content.id && seen.content != page.content
+            !std::ptr::eq(&**seen, page)
+                && seen.content.id == page.content.id
+                && seen.content != page.content
         };
         if self.seen.source.as_ref().is_some_and(has_changed) {
             self.restless.absorb(&mut self.seen.page, &Snapshot::new(page).page);

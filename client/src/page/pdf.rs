@@ -92,6 +92,7 @@ impl Page {
         let mut page = document(&text);
         page.url = url.to_string();
         address::strip(&mut page.url);
+        self.reads += 1;
         let content = self.latest.insert(Arc::new(page)).clone();
         self.pdf = Some(Pdf { content, is_over_page });
         Ok(())

@@ -170,7 +170,9 @@ impl Page {
             .iter()
             .any(|effect| matches!(effect.kind, EffectKind::ValueChanged { .. }));
         let now = if has_effects { self.peek(ReadParams::default()).await.ok() } else { None };
-        result.record(self.fit_to_show(changes, &Vec::from_iter([before].into_iter().chain(&now))));
+        result.record(
+            self.fit_to_show(changes, &Vec::from_iter([before].into_iter().chain(now.as_deref()))),
+        );
         let mut reason = answer.reason;
         self.policy().censor_reason(&mut reason, before);
         match answer.code.unwrap_or(Code::Other) {
@@ -188,7 +190,7 @@ impl Page {
     }
 
     /// The tree, with each node's id in the DOM domain.
-    pub(super) async fn detailed(&self) -> Result<PageContent> {
+    pub(super) async fn detailed(&self) -> Result<Arc<PageContent>> {
         let mut params = ReadParams::default();
         params.include_debug_info = true;
         self.peek(params).await

@@ -7,7 +7,7 @@ mod tests;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use secret::{Secret, Source};
 use serde_json::Value;
@@ -185,7 +185,11 @@ impl Known {
     }
 
     /// Learns what the host has told of the page's secret fields, and takes all secrets out of it.
-    pub fn filter_page(&mut self, page: &mut PageContent) {
+    pub fn filter_page(&mut self, page: &mut Arc<PageContent>) {
+        if page.private.is_empty() && self.fields.is_empty() && self.secrets.is_empty() {
+            return;
+        }
+        let page = Arc::make_mut(page);
         let document = page.content.id;
         let mut exposed = None;
         for private in &mut page.private {

@@ -15,9 +15,9 @@ fn knowing(secret: &str) -> Known {
 }
 
 fn filtered(secret: &str, shown: &str) -> String {
-    let mut page = page(json!([text(9, shown)]));
+    let mut page = page(json!([text(9, shown)])).into();
     knowing(secret).filter_page(&mut page);
-    page.content.children.remove(0).text
+    page.content.children[0].text.clone()
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Change, Line, Rank, kin, moves, outline};
 use crate::text::clip;
 use crate::tree;
+use crate::wire::index::between_alike_ends;
 use crate::wire::{Node, NodeId, PageContent};
 
 /// A removed line or a landmark need only be recognised.
@@ -154,8 +155,8 @@ fn around_change(old: &str, new: &str) -> String {
 /// Lines that read the same cancel out, so a re-rendered text is no change. Of the others, those
 /// of the same node are updates. Where the order is new, the lines are given in it.
 fn diff(old: &[Line], new: &[Line]) -> Vec<Line> {
-    let mut gone: Vec<_> = old.iter().collect();
-    let mut came: Vec<_> = new.iter().collect();
+    let (gone, came) = between_alike_ends(old, new, |a, b| a.id == b.id && a.text == b.text);
+    let (mut gone, mut came) = (Vec::from_iter(&old[gone]), Vec::from_iter(&new[came]));
     cancel(&mut gone, &mut came, |line| (line.id, content(line)));
     cancel(&mut gone, &mut came, content);
 

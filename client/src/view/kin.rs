@@ -7,6 +7,7 @@ use super::moves::without_ids;
 use super::{Line, Rank};
 use crate::ids::{Succession, ids_in};
 use crate::text::{clip, quote};
+use crate::wire::index::between_alike_ends;
 
 /// Of the old lines that read like a new one, so many are tried.
 const TRIED: usize = 8;
@@ -20,18 +21,14 @@ pub(crate) fn pair(
     is_known: impl Fn(&Line) -> bool,
     succession: &Succession,
 ) -> Vec<(usize, usize)> {
-    let is_same = |(a, b): &(&Line, &Line)| a.id == b.id && a.text == b.text;
-    let head = old.iter().zip(new).take_while(is_same).count();
-    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();
+    let (gone, came) = between_alike_ends(old, new, |a, b| a.id == b.id && a.text == b.text);
     let mut unpaired = HashMap::<_, VecDeque<_>>::new();
     // An alert that is given again is news again.
-    for at in
-        (head..old.len() - tail).filter(|&at| is_known(&old[at]) && old[at].rank != Rank::Urgent)
-    {
+    for at in gone.filter(|&at| is_known(&old[at]) && old[at].rank != Rank::Urgent) {
         unpaired.entry(without_ids(content(&old[at]))).or_default().push_back(at);
     }
     let mut pairs: Vec<(usize, usize)> = Vec::new();
-    for to in head..new.len() - tail {
+    for to in came {
         let Some(alike) = unpaired.get_mut(&without_ids(content(&new[to]))) else { continue };
         let is_kin = |&n: &usize| {
             let ids = ids_in(&old[alike[n]].text).zip(ids_in(&new[to].text));

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::Line;
 use super::changes::content;
+use crate::wire::index::between_alike_ends;
 
 /// Moved lines with at most this many others between them are shown as one stretch.
 const BRIDGED: usize = 2;
@@ -24,12 +25,11 @@ pub(super) struct Moves {
 }
 
 pub(super) fn find(old: &[Line], new: &[Line]) -> Moves {
-    let is_same = |(a, b): &(&Line, &Line)| a.list == b.list && content(a) == content(b);
-    let head = old.iter().zip(new).take_while(is_same).count();
-    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();
-    let pairs: Vec<_> = pair(&old[head..old.len() - tail], &new[head..new.len() - tail])
-        .map(|(from, to)| (from + head, to + head))
-        .collect();
+    let (gone, came) =
+        between_alike_ends(old, new, |a, b| a.list == b.list && content(a) == content(b));
+    let head = gone.start;
+    let pairs: Vec<_> =
+        pair(&old[gone], &new[came]).map(|(from, to)| (from + head, to + head)).collect();
     if pairs.is_empty() {
         return Moves::default();
     }

@@ -39,7 +39,7 @@ pub(crate) fn header(page: &PageContent) -> Line {
 /// The lines of a node and all below it, without the subtree of `except`.
 pub(crate) fn lines(root: &Node, except: Option<NodeId>) -> Vec<Line> {
     let mut layout = Layout { except, ..Layout::default() };
-    layout.block(&spans::filled(root), 0);
+    layout.block(root, 0);
     layout.lines
 }
 
@@ -141,7 +141,7 @@ impl Layout {
         if node.role == "list" {
             self.list = node.id;
         }
-        self.flow(&node.children, depth + usize::from(is_tagged));
+        self.flow(&spans::filled_rows(node), depth + usize::from(is_tagged));
         self.list = outer;
         let own = &mut self.lines[start..];
         // A group that begins with a card is a list of them.

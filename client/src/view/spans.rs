@@ -11,18 +11,32 @@ const MOST_COLUMNS: usize = 64;
 /// How much of a cell's text is repeated in the rows that it reaches into.
 const REPEATED: usize = 30;
 
+/// With every table in it filled.
 pub(super) fn filled(root: &Node) -> Cow<'_, Node> {
-    let spans = |node: &Node| node.col_span.or(node.row_span).is_some();
-    if !root.descendants().any(spans) {
-        return Cow::Borrowed(root);
+    let mut root = Cow::Borrowed(root);
+    if root.descendants().any(has_spans) {
+        for_each_mut(root.to_mut(), &mut |table| fill_rows(&mut table.children));
     }
-    let mut root = root.clone();
-    for_each_mut(&mut root, &mut |table| {
-        let mut above = Vec::new();
-        let rows = table.children.iter_mut().filter(|child| child.role == "row");
-        rows.for_each(|row| fill(row, &mut above));
-    });
-    Cow::Owned(root)
+    root
+}
+
+/// The children of a node that may be a table.
+pub(super) fn filled_rows(table: &Node) -> Cow<'_, [Node]> {
+    let mut children = Cow::Borrowed(&table.children[..]);
+    if has_spans(table) {
+        fill_rows(children.to_mut());
+    }
+    children
+}
+
+fn has_spans(table: &Node) -> bool {
+    let rows = table.children.iter().filter(|child| child.role == "row");
+    rows.flat_map(|row| &row.children).any(|cell| cell.col_span.or(cell.row_span).is_some())
+}
+
+fn fill_rows(children: &mut [Node]) {
+    let mut above = Vec::new();
+    children.iter_mut().filter(|child| child.role == "row").for_each(|row| fill(row, &mut above));
 }
 
 /// For each column, `above` has how many more rows a cell takes there, and what stands for it.

@@ -9,6 +9,7 @@ use crate::semantics::Semantics;
 use crate::semantics::field::{self, FieldKind};
 use crate::text::excerpt;
 use crate::tree::{Builder, FrameTree, Grafted};
+use crate::wire::index::between_alike_ends;
 use crate::wire::{Checked, Node, ReadParams};
 use crate::{busy, limits};
 
@@ -82,10 +83,8 @@ impl Digest {
     /// Excerpts of the words that are new since `before`, and of those that have gone.
     pub fn words_since(&self, before: &Self) -> (Vec<String>, Vec<String>) {
         let (now, then) = (self.words(), before.words());
-        let head = now.iter().zip(&then).take_while(|(a, b)| a == b).count();
-        let (now, then) = (&now[head..], &then[head..]);
-        let tail = now.iter().rev().zip(then.iter().rev()).take_while(|(a, b)| a == b).count();
-        let (now, then) = (&now[..now.len() - tail], &then[..then.len() - tail]);
+        let (gone, came) = between_alike_ends(&then, &now, PartialEq::eq);
+        let (now, then) = (&now[came], &then[gone]);
         (surplus(now, then), surplus(then, now))
     }
 

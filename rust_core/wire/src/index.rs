@@ -54,6 +54,18 @@ pub fn words(node: &Node) -> impl Iterator<Item = &str> {
     names(node).chain([&node.value, &node.invalid].into_iter().chain(options).map(String::as_str))
 }
 
+/// What is left of two lists without the start and the end that they share.
+pub fn between_alike_ends<T>(
+    old: &[T],
+    new: &[T],
+    is_alike: impl Fn(&T, &T) -> bool,
+) -> (Range<usize>, Range<usize>) {
+    let is_alike = |&(a, b): &(&T, &T)| is_alike(a, b);
+    let head = old.iter().zip(new).take_while(is_alike).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_alike).count();
+    (head..old.len() - tail, head..new.len() - tail)
+}
+
 /// A tree in reading order, so that a subtree or a run of siblings is a range of positions.
 pub struct Index<'a> {
     pub nodes: Vec<&'a Node>,
