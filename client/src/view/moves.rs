@@ -129,9 +129,14 @@ fn pair_repeats(old: &[Line], new: &[Line], sources: &mut [Option<usize>]) {
     }
 }
 
-/// A page may draw a moved item anew, which gives it other ids.
+/// A page may draw a moved item anew, which gives it other ids. The page's own numbers stay.
 pub(super) fn without_ids(text: &str) -> String {
-    text.split('[').map(|part| part.trim_start_matches(|c: char| c.is_ascii_digit())).collect()
+    let (mut rest, mut follows_ours) = (String::new(), false);
+    for part in text.split('[') {
+        rest += part.trim_start_matches(|c: char| follows_ours && c.is_ascii_digit());
+        follows_ours = !part.ends_with('\\');
+    }
+    rest
 }
 
 fn depth(line: &Line) -> usize {

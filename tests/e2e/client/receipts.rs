@@ -25,6 +25,17 @@ async fn a_dead_button_a_stopped_submit_and_a_working_click_read_differently() {
 }
 
 #[tokio::test]
+async fn a_number_that_changes_is_told_wherever_it_stands_in_its_line() {
+    let mut agent = Agent::with(
+        r#"<button onclick="for (const own of document.querySelectorAll('b')) own.textContent++">Add</button>
+        <p><b>1</b> in the cart<p>Drafts [<b>4</b>]<p>Total <b>7</b><p><b>40</b>"#,
+    )
+    .await;
+    agent.read(&Default::default()).await.unwrap();
+    assert_shows(agent.must(Step::click("Add")).await, &["2 in the cart", "[5", "Total 8", "41"]);
+}
+
+#[tokio::test]
 async fn a_toast_that_has_gone_is_still_told() {
     let mut agent = Agent::with(
         r#"<button onclick="out.textContent = 'Copied'; setTimeout(() => out.textContent = '', 300)">Copy</button>
