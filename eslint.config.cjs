@@ -12,6 +12,7 @@ module.exports = [
   // It sends functions to the page.
   {files: ['benches/suite/visible.cjs'], languageOptions: {globals: globals.browser}},
   {files: ['**/*service-worker*.js'], languageOptions: {globals: globals.serviceworker}},
+  {files: ['bridge/extension/*.js'], languageOptions: {sourceType: 'module', globals: globals.webextensions}},
   {
     // These share one scope inside a function. TypeScript checks the names that cross files.
     files: ['bridge/src/agent/*.js'],

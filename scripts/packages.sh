@@ -44,6 +44,14 @@ need_browser() {
   install_package "a browser" "$debian" chromium chromium "chromium font-liberation" google-chrome
 }
 
+# The tests of shared tabs work Debian's `chromium` on a virtual screen.
+need_desktop() {
+  has chromium && has Xvfb && has openbox && has xdotool && has faketime && return
+  install_package "a virtual screen" "--no-install-recommends chromium xvfb openbox xdotool faketime" \
+    "chromium xorg-x11-server-Xvfb openbox xdotool libfaketime" "chromium xorg-server-xvfb openbox xdotool libfaketime" \
+    "chromium xvfb openbox xdotool libfaketime" ""
+}
+
 # Runs a cargo command that builds ace, and prints its path.
 build_ace() {
   cargo "$@" --locked --message-format json-render-diagnostics |

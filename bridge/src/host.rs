@@ -15,8 +15,9 @@ use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use url::Url;
 
+use crate::Everyday;
 use crate::proxy::Proxy;
-use crate::tabs::Tabs;
+use crate::tabs::{Scope, Tabs};
 use crate::upstream::{Funnel, Upstream};
 
 /// A patched browser answers the probe from its browser process, whatever the page is doing.
@@ -36,6 +37,9 @@ pub enum Error {
     /// The socket is a page's, or something else's.
     #[error("the socket gives no session on a browser ({0}); attach to the browser's own address")]
     NotABrowser(String),
+    /// The browser that a person has open was not found, or they did not allow the connection.
+    #[error("{0}")]
+    Everyday(String),
     /// The proxy could not listen.
     #[error("cannot listen for clients: {0}")]
     Listen(io::Error),
@@ -111,20 +115,40 @@ impl Host {
 
     async fn reach(endpoint: &str, is_hosted: bool) -> Result<Self, Error> {
         let endpoint = cdp::socket_url(endpoint).await?;
-        let mut link = Link::connect(&endpoint).await?;
+        let link = Link::connect(&endpoint).await?;
         let url = Url::parse(&endpoint).expect("a socket has just opened at this address");
+        let is_funnelled = is_hosted || url.scheme() == "wss";
+        Self::over(link, url, is_funnelled, None).await
+    }
+
+    /// Waits for the person's consent, which one socket needs only once.
+    #[doc(hidden)]
+    pub async fn borrow(everyday: &Everyday) -> Result<Self, Error> {
+        let url = everyday.find()?;
+        Self::over(Everyday::ask(&url).await?, url, true, Some(everyday)).await
+    }
+
+    async fn over(
+        mut link: Link,
+        url: Url,
+        is_funnelled: bool,
+        everyday: Option<&Everyday>,
+    ) -> Result<Self, Error> {
         let mut funnel = None;
-        if is_hosted || url.scheme() == "wss" {
+        if is_funnelled {
             let shared = funnel.insert(Funnel::over(link)).open(None);
             let shared = tokio::time::timeout(SHARING_DEADLINE, shared).await;
             link =
                 shared.unwrap_or_else(|late| Err(late.to_string())).map_err(Error::NotABrowser)?;
         }
         let browser = Session::over(link);
-        let kind = detect(&browser).await?;
+        let (kind, scope) = match everyday {
+            Some(everyday) => (HostKind::Bridge, Scope::Named(everyday.chosen(&browser).await?)),
+            None => (detect(&browser).await?, Scope::All),
+        };
         let mut host = Self {
             kind,
-            endpoint,
+            endpoint: url.to_string(),
             upstream: Upstream { url, funnel },
             browser,
             tabs: None,
@@ -132,7 +156,7 @@ impl Host {
             process: None,
         };
         if kind == HostKind::Bridge {
-            let (tabs, watching) = Tabs::watch(&host.browser).await?;
+            let (tabs, watching) = Tabs::watch(&host.browser, scope).await?;
             host.tabs = Some(tabs);
             host.tasks.spawn(watching);
         }

@@ -13,12 +13,16 @@
 //! ```
 
 mod agent;
+mod confine;
+mod everyday;
 mod gather;
 mod host;
 mod outlet;
 mod proxy;
 mod questions;
 mod session;
+#[doc(hidden)]
+pub mod shared;
 mod tab;
 mod tabs;
 mod upstream;
@@ -26,6 +30,8 @@ mod upstream;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+#[doc(hidden)]
+pub use everyday::{Choice, Everyday};
 pub use host::{Error, Host, HostKind};
 
 /// A panic in one client's command must not lock the others out.

@@ -13,6 +13,7 @@ use crate::tabs::Tabs;
 
 const INVALID_PARAMS: i32 = -32602;
 const SERVER_ERROR: i32 = -32000;
+const SESSION_NOT_FOUND: i32 = -32001;
 
 /// The command of this name, in either of its domains.
 pub(crate) fn method_named(method: &str) -> Option<Method> {
@@ -27,8 +28,16 @@ pub(crate) struct Rejection {
 }
 
 impl Rejection {
-    fn failed(message: impl ToString) -> Self {
+    pub fn failed(message: impl ToString) -> Self {
         Self { code: SERVER_ERROR, message: message.to_string() }
+    }
+
+    pub fn forbidden(message: impl ToString) -> Self {
+        Self { code: ace_cdp::sharing::FORBIDDEN as i32, message: message.to_string() }
+    }
+
+    pub fn no_session() -> Self {
+        Self { code: SESSION_NOT_FOUND, message: "The session has ended.".into() }
     }
 }
 

@@ -12,7 +12,8 @@ use std::time::Duration;
 
 use ace_cdp::new_targets::{auto_attach, let_go, release};
 use ace_cdp::{Event, Events, Session};
-use serde_json::json;
+use futures_util::future::try_join_all;
+use serde_json::{Value, json};
 use tokio::sync::Notify;
 
 use crate::lock;
@@ -23,8 +24,19 @@ const DISCOVERY_DEADLINE: Duration = Duration::from_secs(2);
 /// For a client that should have released a popup, and has not.
 const RELEASE_DEADLINE: Duration = Duration::from_secs(1);
 
+/// Which tabs the bridge has. Unless that is all, a person uses them too.
+#[derive(PartialEq)]
+pub(crate) enum Scope {
+    All,
+    Shared,
+    /// These, by target id, and those that they or a client open.
+    Named(Vec<String>),
+}
+
 pub(crate) struct Tabs {
-    browser: Session,
+    pub browser: Session,
+    pub scope: Scope,
+    pub is_mac: bool,
     routes: Mutex<Routes>,
     grew: Notify,
     releasers: Arc<()>,
@@ -42,11 +54,14 @@ impl Tabs {
     /// The future keeps the tabs up to date, and ends with the connection.
     pub async fn watch(
         browser: &Session,
+        scope: Scope,
     ) -> ace_cdp::Result<(Arc<Self>, impl Future<Output = ()> + use<>)> {
         let routes = Mutex::new(Routes { events: browser.events(), by_session: HashMap::new() });
         let version = browser.send("Browser.getVersion", json!({})).await?;
         let tabs = Arc::new_cyclic(|this| Self {
             browser: browser.clone(),
+            scope,
+            is_mac: version["userAgent"].as_str().is_some_and(|own| own.contains("Macintosh")),
             routes,
             grew: Notify::new(),
             releasers: Arc::default(),
@@ -55,7 +70,20 @@ impl Tabs {
                 .is_some_and(|name| name.starts_with("Headless")),
             this: this.clone(),
         });
-        browser.send("Target.setAutoAttach", auto_attach(Some("page"))).await?;
+        if let Scope::Named(chosen) = &tabs.scope {
+            try_join_all(chosen.iter().map(|tab| tabs.adopt(tab))).await?;
+            let discover = json!({"discover": true, "filter": [{"type": "page"}]});
+            browser.send("Target.setDiscoverTargets", discover).await?;
+            // The tabs that are open have all been told of by now, and none of them is new.
+            let mut routes = lock(&tabs.routes);
+            while let Some(event) = routes.events.try_next() {
+                if event.method != "Target.targetCreated" {
+                    tabs.route(&mut routes, &event);
+                }
+            }
+        } else {
+            browser.send("Target.setAutoAttach", auto_attach(Some("page"))).await?;
+        }
         Ok((
             tabs.clone(),
             poll_fn(move |context| {
@@ -71,6 +99,15 @@ impl Tabs {
                 Poll::Ready(())
             }),
         ))
+    }
+
+    pub fn is_confined(&self) -> bool {
+        matches!(self.scope, Scope::Named(_))
+    }
+
+    /// The command is queued at once.
+    pub fn adopt(&self, target_id: &str) -> impl Future<Output = ace_cdp::Result<Value>> + use<> {
+        self.browser.send("Target.attachToTarget", json!({"targetId": target_id, "flatten": true}))
     }
 
     /// Applies every event that came before the answers in hand.
@@ -175,6 +212,12 @@ impl Tabs {
                 }
                 routes.by_session.insert(session_id.to_owned(), (target_id.to_owned(), tab));
                 self.grew.notify_waiters();
+            }
+            ("Target.targetCreated", None) => {
+                let info = &event.params["targetInfo"];
+                if routes.by_session.values().any(|(target, _)| info["openerId"] == **target) {
+                    drop(self.adopt(info["targetId"].as_str().unwrap_or_default()));
+                }
             }
             ("Target.detachedFromTarget", _) => match routes.by_session.remove(session_id) {
                 Some((target_id, tab)) if target_id == tab.target_id => {

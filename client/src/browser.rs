@@ -52,6 +52,29 @@ pub struct Options {
     pub trace_folder: Option<PathBuf>,
 }
 
+impl Options {
+    fn check_for_shared_tabs(&self) -> Result<()> {
+        let Settings { viewport, locale, timezone, user_agent, proxy, headers, .. } =
+            &self.settings;
+        let has_settings = [locale, timezone, user_agent, proxy].iter().any(|own| own.is_some());
+        let unfit = [
+            ("a context of its own", self.isolated),
+            ("saved logins", self.logins.is_some()),
+            ("a folder", self.download_folder.is_some() || !self.upload_folders.is_empty()),
+            (
+                "a size, language, zone, agent, proxy or header",
+                has_settings || viewport.is_some() || !headers.is_empty(),
+            ),
+        ];
+        match unfit.iter().find(|(_, is_asked)| *is_asked) {
+            Some((what, _)) => {
+                Err(Error::Invalid(format!("a shared tab cannot be given {what}; leave that out")))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
 /// A host of the protocol: a patched browser, or the bridge. Clones share one connection.
 #[derive(Clone, Debug)]
 pub struct Browser(pub(crate) Arc<Shared>);
@@ -66,6 +89,8 @@ pub(crate) struct Shared {
     pub outfitter: Outfitter,
     pub trace: Option<Trace>,
     pub context: Context,
+    /// Its tabs are lent by a person.
+    pub is_shared: bool,
     viewports: Viewports,
     upload_folders: watch::Sender<Vec<PathBuf>>,
 }
@@ -91,7 +116,15 @@ pub struct PageInfo {
 
 impl Browser {
     /// Connects to `http://HOST:PORT` or a browser-level `ws://` address, or to their secure forms.
-    pub async fn connect(endpoint: &str, options: Options) -> Result<Self> {
+    ///
+    /// `shared` stands for the tabs that a person has shared through the extension. With
+    /// `shared:NAME` they are shown that name.
+    pub async fn connect(endpoint: &str, mut options: Options) -> Result<Self> {
+        let is_shared = ace_cdp::sharing::session_of(endpoint).is_some();
+        if is_shared {
+            options.check_for_shared_tabs()?;
+            options.is_guest = true;
+        }
         let (settings, is_guest) = (&options.settings, options.is_guest && !options.isolated);
         settings.check()?;
         if is_guest && options.logins.is_some() {
@@ -115,6 +148,7 @@ impl Browser {
             secrets: Secrets::default(),
             upload_folders: watch::Sender::new(options.upload_folders.clone()),
             context,
+            is_shared,
             options,
         })))
     }
@@ -180,15 +214,21 @@ impl Browser {
         targets.retain(|target| target.target_id.starts_with(&target_id.to_uppercase()));
         match &targets[..] {
             [only] => self.page(&only.target_id, only.opener_id.clone(), self.is_own(only)).await,
-            [] => Err(Error::NotFound(format!(
-                "no tab has the id {}; list the tabs",
-                quote(target_id)
-            ))),
+            [] => Err(self.why_withdrawn(target_id).await.unwrap_or_else(|| {
+                Error::NotFound(format!("no tab has the id {}; list the tabs", quote(target_id)))
+            })),
             _ => Err(Error::Ambiguous(format!(
                 "several ids begin with {}; give more of it",
                 quote(target_id)
             ))),
         }
+    }
+
+    /// For a tab that was shared, and is no longer to be had.
+    pub(crate) async fn why_withdrawn(&self, target_id: &str) -> Option<Error> {
+        let params = self.0.is_shared.then(|| json!({"targetId": target_id}))?;
+        let answer = self.session().send("Target.getTargetInfo", params).await;
+        answer.err().filter(|error| matches!(error, Error::Forbidden(_)))
     }
 
     /// Whether nobody else has a use for the tab's size.

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ace_cdp::Link;
+use ace_cdp::local::Stream;
 use http_body_util::Full;
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{self, HeaderValue};
@@ -27,6 +28,7 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::handshake;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
+use crate::shared::Overseer;
 use crate::tabs::Tabs;
 use crate::upstream::{self, PAGE_PATH, Upstream};
 use access::Access;
@@ -92,7 +94,7 @@ impl Proxy {
         let Upgrade { client, browser, target_id } = upgraded.try_recv().ok()?;
         let client = TokioIo::new(client.await.ok()?);
         let client = WebSocketStream::from_raw_socket(client, Role::Server, Some(limits())).await;
-        relay::run(client, browser, self.tabs.clone(), target_id).await;
+        relay::run(client, browser, self.tabs.clone(), target_id, None).await;
         Some(())
     }
 
@@ -126,6 +128,13 @@ impl Proxy {
             Err(error) => return plain(StatusCode::BAD_REQUEST, error.to_string()),
         };
         let path = request.uri().path();
+        let confined = self.tabs.as_ref().filter(|tabs| tabs.is_confined());
+        if confined
+            .zip(path.strip_prefix(PAGE_PATH))
+            .is_some_and(|(tabs, tab)| tabs.get(tab).is_none())
+        {
+            return plain(StatusCode::FORBIDDEN, "That tab was not named with --tab or --window.");
+        }
         match self.upstream.open(path).await {
             Ok(browser) => {
                 let target_id = path.strip_prefix(PAGE_PATH).map(str::to_owned);
@@ -136,6 +145,12 @@ impl Proxy {
             Err((status, reason)) => plain(status, reason),
         }
     }
+}
+
+/// Serves an agent of the shared tabs, whose socket has WebSocket's frames and no handshake.
+pub(crate) async fn relay_shared(agent: Stream, hub: Link, tabs: Arc<Tabs>, overseer: Overseer) {
+    let agent = WebSocketStream::from_raw_socket(agent, Role::Server, Some(limits())).await;
+    relay::run(agent, hub, Some(tabs), None, Some(overseer)).await;
 }
 
 fn limits() -> WebSocketConfig {

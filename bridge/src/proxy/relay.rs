@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use ace_cdp::Link;
+use ace_core::engine::Method;
 use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{Sink, SinkExt, Stream, StreamExt};
 use serde::Deserialize;
@@ -21,10 +22,11 @@ use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::MAX_COMMAND;
 use super::hidden::Hidden;
-use crate::lock;
 use crate::outlet::{Outbox, Outlet, Pushed};
 use crate::session::{ClientSession, Navigation, Rejection, method_named};
+use crate::shared::Overseer;
 use crate::tabs::Tabs;
+use crate::{confine, lock};
 
 /// ACE commands that one client may have under way. Further ones wait in its socket.
 const MOST_COMMANDS: usize = 64;
@@ -45,6 +47,7 @@ struct Envelope<'a> {
 struct Relay<S> {
     to_client: AsyncMutex<SplitSink<WebSocketStream<S>, Message>>,
     tabs: Option<Arc<Tabs>>,
+    overseer: Option<Overseer>,
     outbox: Arc<Outbox>,
     /// Those on a page or a frame, by id. The socket's own has none.
     sessions: Mutex<HashMap<String, Arc<AsyncMutex<ClientSession>>>>,
@@ -58,11 +61,13 @@ pub(super) async fn run<S: AsyncRead + AsyncWrite + Unpin + Send + 'static>(
     Link { commands: to_browser, answers: from_browser }: Link,
     tabs: Option<Arc<Tabs>>,
     target_id: Option<String>,
+    overseer: Option<Overseer>,
 ) {
     let (to_client, from_client) = client.split();
     let relay = Arc::new(Relay {
         to_client: to_client.into(),
         tabs,
+        overseer,
         outbox: Arc::default(),
         sessions: Mutex::default(),
         navigations: Mutex::default(),
@@ -86,6 +91,10 @@ pub(super) async fn run<S: AsyncRead + AsyncWrite + Unpin + Send + 'static>(
 impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
     async fn send(&self, message: Message) -> tungstenite::Result<()> {
         self.to_client.lock().await.send(message).await
+    }
+
+    fn confined(&self) -> Option<&Tabs> {
+        self.tabs.as_deref().filter(|tabs| tabs.is_confined())
     }
 
     async fn pass_events(&self) -> tungstenite::Result<()> {
@@ -134,6 +143,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
             let Envelope { id, method, session_id, params } = &envelope;
             let params = params.map_or("", RawValue::get);
             let Some(session) = lock(&self.sessions).get(&**session_id).cloned() else {
+                if let Some(tabs) = self.confined().filter(|_| session_id.is_empty())
+                    && let Some(answer) =
+                        confine::answer(tabs, method, params.parse().unwrap_or(json!({}))).await
+                {
+                    self.send(reply(*id, "", answer.map(|result| result.to_string()))).await?;
+                    continue;
+                }
                 if method == "Target.setAutoAttach" {
                     _releases = self.tabs.as_ref().map(|tabs| tabs.expect_releases());
                 }
@@ -143,11 +159,25 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
             let mut session = session.lock().await;
             if let Some(command) = method_named(method) {
                 let place = room.clone().acquire_owned().await;
+                if let Some(Err(refusal)) =
+                    self.overseer.as_ref().map(|own| own.admit(session_id, command, params))
+                {
+                    self.send(reply(*id, session_id, Err(refusal))).await?;
+                    continue;
+                }
+                let action = (self.overseer.is_some() && matches!(command, Method::Act))
+                    .then(|| params.to_owned());
                 let answer = session.start(command, params).await;
                 let (relay, id, session_id) = (self.clone(), *id, session_id.to_string());
                 while answering.try_join_next().is_some() {}
                 answering.spawn(async move {
-                    let reply = reply(id, &session_id, answer.await);
+                    let answer = answer.await;
+                    if let (Some(overseer), Some(action), Ok(result)) =
+                        (&relay.overseer, action, &answer)
+                    {
+                        overseer.note_result(&session_id, &action, result);
+                    }
+                    let reply = reply(id, &session_id, answer);
                     // No event follows the reply that ends them, or one with a later revision.
                     _ = relay.send_events().await;
                     _ = relay.send(reply).await;
@@ -161,6 +191,16 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
                 && let Some(navigation) = session.navigates().await
             {
                 lock(&self.navigations).insert((*id, session_id.to_string()), navigation);
+            } else if method == "Page.bringToFront" && self.confined().is_some() {
+                let (method, params) = confine::in_place_of_raising();
+                let (command, session) = (json!(method), session_field(session_id));
+                to_browser
+                    .send(
+                        format!(r#"{{"id":{id},"method":{command},"params":{params}{session}}}"#)
+                            .into(),
+                    )
+                    .await?;
+                continue;
             }
             to_browser.send(Message::Text(text.clone())).await?;
             if method == "Runtime.runIfWaitingForDebugger" {
@@ -182,7 +222,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Relay<S> {
                 text.strip_prefix(r#"{"method":""#).and_then(|rest| rest.split_once('"'))
             {
                 self.note_event(method, &text);
-                if self.tabs.is_some() && hidden.holds(method, &text) {
+                if self.tabs.is_some() && hidden.holds(method, &text)
+                    || self.confined().is_some_and(|tabs| confine::hides(tabs, method, &text))
+                {
                     continue;
                 }
             } else if let Some((id, body)) =

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::aim::drawn;
 use super::perform::{Performer, Progress, ask, send};
 use crate::agent::Argument;
-use crate::tab::Interruption;
+use crate::tab::{Interruption, Tab};
 
 impl Performer<'_> {
     pub async fn key(
@@ -25,7 +25,7 @@ impl Performer<'_> {
         {
             return Ok(outcome);
         }
-        press(self.document.agent.session(), key).await?;
+        press(self.tab, self.document.agent.session(), key).await?;
         self.focus_verdict().await
     }
 
@@ -87,14 +87,14 @@ impl Performer<'_> {
         if ask(agent, "showsPicker", vec![Argument::of(&control)]).await?
             && let Ok(escape) = key::chord("Escape")
         {
-            press(agent.session(), &escape).await?;
+            press(self.tab, agent.session(), &escape).await?;
             drawn(agent).await;
         }
         let arguments = vec![self.occasion(), Argument::of(&control), Argument::Value(wanted)];
         self.progress = Progress::Sent;
         let keys: Vec<String> = ask(agent, "beginPick", arguments).await?;
         for key in keys.iter().filter_map(|name| key::chord(name).ok()) {
-            press(agent.session(), &key).await?;
+            press(self.tab, agent.session(), &key).await?;
         }
         ask(agent, "endPick", vec![self.occasion()]).await
     }
@@ -118,13 +118,16 @@ impl Performer<'_> {
 
 /// Keys go to the frame's own session: the browser may not know yet that the frame has the focus.
 async fn press(
+    tab: &Tab,
     session: &Session,
-    Press { key, code, key_code, text, modifiers }: &Press,
+    press @ Press { key, code, key_code, text, modifiers }: &Press,
 ) -> Result<(), Interruption> {
+    let command = tab.is_on_mac().then(|| press.command_on_mac()).flatten();
     let event = |kind: &str, text: &str| {
         let event = json!({
             "type": kind, "key": key, "code": code, "windowsVirtualKeyCode": key_code,
             "text": text, "unmodifiedText": text, "modifiers": modifiers,
+            "commands": Vec::from_iter(command.as_ref().filter(|_| kind != "keyUp")),
         });
         send(session, "Input.dispatchKeyEvent", event)
     };

@@ -104,6 +104,10 @@ impl Watching {
         self.let_go(tab);
         self.tell_frames("unwatch");
         tab.state().network.recorder.unwatch(self.id);
+        // Between actions, a person must get their own dialog for files.
+        if tab.is_a_persons() && std::mem::take(&mut tab.state().intercepts_choosers) {
+            tab.renderers().iter().for_each(|renderer| renderer.intercept_file_choosers(false));
+        }
     }
 
     pub fn place_of(&self, document: DocumentId) -> Result<usize, Interruption> {

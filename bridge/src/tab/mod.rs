@@ -16,7 +16,7 @@ pub(crate) use state::State;
 
 use crate::agent::Failure;
 use crate::lock;
-use crate::tabs::Tabs;
+use crate::tabs::{Scope, Tabs};
 
 /// Why the page cannot be asked now.
 #[derive(Debug)]
@@ -61,6 +61,14 @@ impl Tab {
         });
         tokio::spawn(crate::questions::serve(Arc::downgrade(&tab), asked));
         tab
+    }
+
+    pub fn is_a_persons(&self) -> bool {
+        self.tabs.upgrade().is_some_and(|tabs| tabs.scope != Scope::All)
+    }
+
+    pub fn is_on_mac(&self) -> bool {
+        self.tabs.upgrade().is_some_and(|tabs| tabs.is_mac)
     }
 
     pub fn session(&self) -> &Session {

@@ -12,7 +12,6 @@ use clap::{CommandFactory, Parser};
 use super::session::{Screenshot, address, save};
 use super::target::{Choice, Limits, Planned, with};
 use super::{Common, act};
-use crate::daemon;
 use crate::driver::{Reply, Request, Setup};
 
 #[derive(clap::Args)]
@@ -232,7 +231,7 @@ pub(super) async fn run(
     for file in steps.iter_mut().flat_map(|step| step.files.iter_mut().flatten()) {
         *file = std::path::absolute(&*file)?;
     }
-    let mut reply = daemon::ask(&common.session, setup, Request::Act { steps, budget }).await?;
+    let mut reply = common.ask_with(setup, Request::Act { steps, budget }).await?;
     save_pictures(pictures.into_iter().map(Some), &mut reply);
     Ok(reply)
 }

@@ -7,10 +7,12 @@ use ace_bridge::{Host, HostKind};
 use ace_client::cdp::Session;
 use ace_client::launch::{find_browser, installed_browsers};
 use ace_client::wire::ReadParams;
+use ace_client::{Browser, Options};
 use anyhow::{Context, ensure};
 use serde_json::json;
 
-use super::browser_args::BrowserArgs;
+use super::browser_args::{BrowserArgs, Running};
+use super::extension;
 
 const BUTTON: &str = "All is well";
 const READ_ADVICE: &str = "update the browser, or choose another with --browser";
@@ -21,8 +23,12 @@ pub struct Args {
     browser: BrowserArgs,
 }
 
-pub async fn run(Args { browser }: Args) -> anyhow::Result<ExitCode> {
-    match &browser.attach {
+pub async fn run(Args { browser }: Args, lead: &Running) -> anyhow::Result<ExitCode> {
+    let browser = browser.after(lead);
+    if browser.is_shared() {
+        return examine_sharing().await.map(|()| ExitCode::SUCCESS);
+    }
+    match &browser.running.attach {
         Some(endpoint) => {
             // A token may be in the query, or before the host.
             let address = endpoint.split('?').next().unwrap_or_default();
@@ -35,10 +41,23 @@ pub async fn run(Args { browser }: Args) -> anyhow::Result<ExitCode> {
             report("browser", format_args!("{}{origin}", path.display()));
         }
     }
-    let host = browser.host().await?;
+    let host = Box::pin(browser.host()).await?;
     let outcome = examine(&host).await;
     host.close().await;
-    outcome.map(|()| ExitCode::SUCCESS)
+    outcome?;
+    // Most users share no tabs, so this fails only for those who ask about it.
+    report("sharing", extension::check().unwrap_or_else(|cause| cause.to_string()));
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn examine_sharing() -> anyhow::Result<()> {
+    report("sharing", extension::check()?);
+    let browser = Browser::connect("shared:ace doctor", Options::default()).await?;
+    report(
+        "tabs",
+        format_args!("ok: {} shared, and free for a session", browser.pages().await?.len()),
+    );
+    Ok(())
 }
 
 async fn examine(host: &Host) -> anyhow::Result<()> {

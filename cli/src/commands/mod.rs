@@ -5,6 +5,7 @@ mod batch;
 mod browser_args;
 mod completions;
 mod doctor;
+mod extension;
 mod install;
 mod pdf_text;
 mod read;
@@ -18,10 +19,12 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 pub use batch::{parse as parse_step, save_pictures};
-pub use browser_args::BrowserArgs;
+pub use browser_args::{BrowserArgs, Running};
+pub use extension::serve_browser;
+pub use serve::stop_signal;
 pub use session::address;
 
-use crate::driver::{Grant, Reply, Request};
+use crate::driver::{Grant, Reply, Request, Setup, Status};
 use crate::{daemon, log, mcp, rpc};
 
 const EXIT_CODES: &str = "\
@@ -58,6 +61,8 @@ struct Common {
     /// Print the result, or the error, as JSON
     #[arg(long, global = true)]
     json: bool,
+    #[command(flatten)]
+    running: Running,
 }
 
 #[derive(Subcommand)]
@@ -102,12 +107,18 @@ enum Command {
     Serve(serve::Args),
     /// Check and unpack a patched browser, which ace then prefers
     Install(install::Args),
+    /// Set up the extension with which a person shares a tab, or remove it
+    #[command(subcommand)]
+    Extension(extension::Command),
     /// Say which browser and host would be used, and try a read
     Doctor(doctor::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
     #[command(hide = true)]
     Daemon,
+    /// Hold the grants of shared tabs
+    #[command(hide = true)]
+    Hub,
     /// Serve the Python or TypeScript package on standard input and output
     #[command(hide = true)]
     Rpc,
@@ -141,7 +152,15 @@ impl Command {
             Self::Open(args) => args.run(common).await?,
             Self::Read(args) => return args.run(common).await,
             Self::Find(args) => args.run(common).await?,
-            Self::Watch => return daemon::watch(&common.session, common.json).await,
+            Self::Watch => {
+                if common.running != Running::default() {
+                    let started = common.ask(Request::Tabs { switch: None, close: None }).await?;
+                    if started.status != Status::Ok {
+                        return Ok(started.print(common.json));
+                    }
+                }
+                return daemon::watch(&common.session, common.json).await;
+            }
             Self::Guide => {
                 let guide = SKILL.rsplit("\n---\n").next().unwrap_or(SKILL).trim();
                 Reply::new(guide, serde_json::json!({"guide": guide}))
@@ -157,15 +176,19 @@ impl Command {
             Self::State(args) => args.run(common).await?,
             Self::Trace(args) => args.run()?,
             Self::Install(args) => install::run(args).await?,
+            Self::Extension(command) => command.run().await?,
+            Self::Hub => return extension::serve_hub().await,
             Self::Rpc => rpc::serve().await,
             Self::Sessions => daemon::list().await?,
             Self::Tabs(args) => args.run(common).await?,
             Self::Screenshot(args) => args.run(common).await?,
             Self::Inspect(args) => args.run(common).await?,
             Self::Close => daemon::close(&common.session).await?,
-            Self::Mcp(args) => return mcp::serve(args).await.map(|()| ExitCode::SUCCESS),
-            Self::Serve(args) => return serve::run(args).await,
-            Self::Doctor(args) => return doctor::run(args).await,
+            Self::Mcp(args) => {
+                return mcp::serve(args, &common.running).await.map(|()| ExitCode::SUCCESS);
+            }
+            Self::Serve(args) => return serve::run(args, &common.running).await,
+            Self::Doctor(args) => return doctor::run(args, &common.running).await,
             Self::Completions(args) => return completions::run(args),
             Self::PdfText => return pdf_text::run(),
             Self::Daemon => {
@@ -179,7 +202,13 @@ impl Command {
 impl Common {
     /// Asks the running session.
     async fn ask(&self, request: Request) -> Result<Reply> {
-        daemon::ask(&self.session, None, request).await
+        self.ask_with(None, request).await
+    }
+
+    /// With a `setup`, or with flags before the command, starts the session if need be.
+    async fn ask_with(&self, setup: Option<Setup>, request: Request) -> Result<Reply> {
+        let setup = setup.or_else(|| (self.running != Running::default()).then(Setup::default));
+        daemon::ask(&self.session, setup.map(|own| own.after(&self.running)), request).await
     }
 }
 

@@ -9,7 +9,6 @@ use anyhow::Result;
 
 use super::session::{address, save};
 use super::{Common, parse_name};
-use crate::daemon;
 use crate::driver::{Caller, Driver, Reply, Request, Setup, Status};
 
 /// The session's page, or a page that is opened for this command alone.
@@ -26,10 +25,10 @@ impl Source {
     async fn ask(self, common: &Common, request: Request) -> Result<Reply> {
         let Some(source) = self.source else {
             let named = Some(self.setup).filter(|setup| *setup != Setup::default());
-            return daemon::ask(&common.session, named, request).await;
+            return common.ask_with(named, request).await;
         };
         let url = address(&source)?;
-        let mut driver = Driver::new(self.setup)?;
+        let mut driver = Driver::new("ace read", self.setup.after(&common.running))?;
         let reply = async {
             driver.page_to_navigate(true).await?.navigate(&url).await?;
             Ok(driver.handle(request, Caller::default()).await)

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 use tokio::net::TcpListener;
 
-use super::browser_args::BrowserArgs;
+use super::browser_args::{BrowserArgs, Running};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +24,8 @@ pub struct Args {
     browser: BrowserArgs,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub async fn run(mut args: Args, lead: &Running) -> anyhow::Result<ExitCode> {
+    args.browser = args.browser.after(lead);
     let address = SocketAddr::new(args.address, args.port);
     ace_bridge::Host::check_address(address, args.token.as_deref())?;
     let listener = TcpListener::bind(address).await.with_context(|| {
@@ -35,7 +36,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let stop = stop_signal()?;
     tokio::pin!(stop);
     let mut host = tokio::select! {
-        host = args.browser.host() => host?,
+        host = Box::pin(args.browser.host()) => host?,
         () = &mut stop => return Ok(ExitCode::SUCCESS),
     };
     host.serve(listener, args.token.as_deref())?;
@@ -52,7 +53,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 #[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
@@ -62,7 +63,7 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 }
 
 #[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(async move { _ = interrupt.recv().await })
 }

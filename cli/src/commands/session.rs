@@ -9,7 +9,6 @@ use url::Url;
 
 use super::Common;
 use super::target::Choice;
-use crate::daemon;
 use crate::driver::{Grant, Reply, Request, Setup};
 
 const PICTURE_FILE: &str = "screenshot.png";
@@ -32,7 +31,7 @@ impl Open {
     pub(super) async fn run(self, common: &Common) -> Result<Reply> {
         let Self { source, new_tab, budget, setup } = self;
         let request = Request::Open { url: address(&source)?, new_tab, budget };
-        daemon::ask(&common.session, Some(setup), request).await
+        common.ask_with(Some(setup), request).await
     }
 }
 
@@ -52,12 +51,7 @@ impl Tabs {
     pub(super) async fn run(self, common: &Common) -> Result<Reply> {
         // With --attach, this is how a session starts on tabs that are already open.
         let setup = Some(self.setup).filter(|setup| *setup != Setup::default());
-        daemon::ask(
-            &common.session,
-            setup,
-            Request::Tabs { switch: self.switch, close: self.close },
-        )
-        .await
+        common.ask_with(setup, Request::Tabs { switch: self.switch, close: self.close }).await
     }
 }
 

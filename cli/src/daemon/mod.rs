@@ -11,11 +11,11 @@ use std::io::{IsTerminal, stderr};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
+use ace_cdp::local::{self, Stream};
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
-use tokio::net::UnixStream;
 use tokio::time::timeout;
 
 use place::Place;
@@ -51,7 +51,7 @@ pub async fn ask(session: &str, setup: Option<Setup>, request: Request) -> Resul
     let setup = setup.map(Setup::absolute).transpose()?;
     if let Some(setup) = &setup {
         let _lock = place.lock()?;
-        if UnixStream::connect(&place.socket).await.is_err() {
+        if local::connect(&place.socket).await.is_err() {
             let started = start(session, setup).await?;
             if started.status != Status::Ok {
                 return Ok(started);
@@ -66,15 +66,21 @@ pub async fn ask(session: &str, setup: Option<Setup>, request: Request) -> Resul
     exchange(socket, &Message::Ask(named.map(Box::new), request.into())).await
 }
 
-async fn connect(session: &str) -> Result<UnixStream> {
+/// For a process that must outlive the terminal of the command that started it.
+pub fn leave_terminal() {
+    #[cfg(unix)]
+    let _ = rustix::process::setsid();
+}
+
+async fn connect(session: &str) -> Result<Stream> {
     let advice = || format!("session {session} is not open; start it with `ace open ADDRESS`");
-    Ok(UnixStream::connect(Place::of(session)?.socket).await.map_err(|_| NotOpen(advice()))?)
+    Ok(local::connect(&Place::of(session)?.socket).await.map_err(|_| NotOpen(advice()))?)
 }
 
 pub async fn close(session: &str) -> Result<Reply> {
     let place = Place::of(session)?;
     let _lock = place.lock()?;
-    match UnixStream::connect(&place.socket).await {
+    match local::connect(&place.socket).await {
         Ok(socket) => exchange(socket, &Message::Close).await,
         Err(_) => Ok(Reply::new(
             format!("session {session} was not open"),
@@ -86,7 +92,7 @@ pub async fn close(session: &str) -> Result<Reply> {
 pub async fn list() -> Result<Reply> {
     let (mut lines, mut sessions) = (Vec::new(), Vec::new());
     for name in Place::sessions()? {
-        let Ok(socket) = UnixStream::connect(Place::of(&name)?.socket).await else { continue };
+        let Ok(socket) = local::connect(&Place::of(&name)?.socket).await else { continue };
         let about = timeout(DESCRIBE_PATIENCE, exchange(socket, &Message::Describe)).await;
         let about = about.ok().transpose()?.filter(|about| about.status == Status::Ok);
         let Reply { text, json, .. } = about.unwrap_or_else(|| Reply::new("[busy]", ()));
@@ -98,29 +104,33 @@ pub async fn list() -> Result<Reply> {
 }
 
 async fn start(session: &str, setup: &Setup) -> Result<Reply> {
-    let mut daemon = tokio::process::Command::new(std::env::current_exe()?)
-        .args(["daemon", "--session", session])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .context("cannot start the session's process")?;
+    setup.browser.note_wait()?;
+    let mut command = tokio::process::Command::new(std::env::current_exe()?);
+    command.args(["daemon", "--session", session]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut daemon =
+        local::spawn_apart(&mut command).context("cannot start the session's process")?;
+    let patience = if setup.browser.everyday().is_some() { Duration::MAX } else { START_PATIENCE };
     // An address to attach to may hold a token, which has no place in the list of processes.
     write(daemon.stdin.take().context("no pipe")?, setup).await?;
-    let started = timeout(START_PATIENCE, read(daemon.stdout.take().context("no pipe")?)).await;
+    let started = timeout(patience, read(daemon.stdout.take().context("no pipe")?)).await;
     let started = started.inspect_err(|_| _ = daemon.start_kill());
     started
         .context("the session's process did not start; try `ace doctor`")?
         .context("the session's process ended at its start")
 }
 
-async fn exchange(mut socket: UnixStream, message: &Message) -> Result<Reply> {
+async fn exchange(mut socket: Stream, message: &Message) -> Result<Reply> {
     let sent = Instant::now();
-    let process = socket.peer_cred()?.pid().unwrap_or_default();
+    let process = local::peer_process(&socket).unwrap_or_default();
     let stopped = || {
-        let advice = format!(
-            "continue it with `kill -CONT {process}`, or end it with `kill -KILL {process}`"
-        );
+        let advice = if cfg!(windows) {
+            format!("end it with `taskkill /F /PID {process}`")
+        } else {
+            format!(
+                "continue it with `kill -CONT {process}`, or end it with `kill -KILL {process}`"
+            )
+        };
         let cause = format!(
             "the session's process is stopped, so an action may or may not have been done; {advice}"
         );

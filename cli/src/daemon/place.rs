@@ -1,11 +1,10 @@
 //! Where a session's socket and lock are: in a folder that is the owner's alone.
 
-use std::fs::{self, DirBuilder, File, OpenOptions};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
-use std::path::PathBuf;
+use std::fs::{self, File, OpenOptions};
+use std::path::{Path, PathBuf};
 
 use ace_client::Error;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 pub struct Place {
     pub socket: PathBuf,
@@ -40,30 +39,34 @@ impl Place {
     }
 
     fn folder() -> Result<PathBuf> {
-        let user = rustix::process::geteuid().as_raw();
+        #[cfg(unix)]
+        let name = format!("ace-{}", rustix::process::geteuid().as_raw());
+        #[cfg(windows)]
+        let name = "ace-sessions";
         let base = std::env::var_os("XDG_RUNTIME_DIR").filter(|folder| !folder.is_empty());
-        let folder =
-            base.map_or_else(std::env::temp_dir, PathBuf::from).join(format!("ace-{user}"));
-        let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
-        made.with_context(|| format!("cannot make {}", folder.display()))?;
-        let found = fs::symlink_metadata(&folder)?;
-        ensure!(
-            found.is_dir() && found.uid() == user && found.mode() & 0o077 == 0,
-            "{} is not a folder for you alone; remove it, or set XDG_RUNTIME_DIR",
-            folder.display()
-        );
+        let folder = base.map_or_else(std::env::temp_dir, PathBuf::from).join(name);
+        let made = ace_cdp::local::make_private_folder(&folder);
+        made.with_context(|| format!("cannot use {}; set XDG_RUNTIME_DIR", folder.display()))?;
         Ok(folder)
     }
 
     pub fn open_log(&self) -> Result<File> {
-        let file = OpenOptions::new().create(true).append(true).mode(0o600).open(&self.log);
+        let file = append_to(&self.log);
         file.with_context(|| format!("cannot write {}; set ACE_LOG_FILE", self.log.display()))
     }
 
     /// Held while a session starts, so that two commands cannot both start it.
     pub fn lock(&self) -> Result<File> {
-        let file = OpenOptions::new().create(true).append(true).mode(0o600).open(&self.lock)?;
+        let file = append_to(&self.lock)?;
         file.lock()?;
         Ok(file)
     }
+}
+
+fn append_to(path: &Path) -> std::io::Result<File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    // Windows locks no file that is open only for appending.
+    options.create(true).read(true).append(true).open(path)
 }

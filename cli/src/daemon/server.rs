@@ -1,19 +1,18 @@
 //! The process that holds a named session.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::pin::pin;
 
+use ace_cdp::local::{Listener, Stream};
 use ace_client::Error;
 use anyhow::{Context, Result};
 use serde_json::json;
 use tokio::io::AsyncReadExt;
-use tokio::net::{UnixListener, UnixStream};
-use tokio::signal::unix::{SignalKind, signal};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::{HEARTBEAT, Message, Place, SILENCE, read, write};
+use crate::commands::stop_signal;
 use crate::driver::{Caller, Driver, Queue, Reply, Request, Setup, Turn};
 use crate::log;
 
@@ -21,11 +20,10 @@ const LONGEST_MESSAGE: u64 = 64 << 20;
 
 /// Takes its set-up from standard input, and says on standard output whether it has started.
 pub async fn serve(session: &str) -> Result<()> {
-    // It must outlive the terminal of the command that started it.
-    _ = rustix::process::setsid();
+    super::leave_terminal();
     let setup: Setup = read(tokio::io::stdin()).await?;
     let place = Place::of(session)?;
-    let (listener, driver) = match start(&place, &setup).await {
+    let (listener, driver) = match start(session, &place, &setup).await {
         Ok(started) => started,
         Err(error) => return write(tokio::io::stdout(), &Reply::from(error)).await,
     };
@@ -33,19 +31,19 @@ pub async fn serve(session: &str) -> Result<()> {
 
     let queue = Queue::new(driver);
     let mut commands = JoinSet::new();
-    let mut terminate = signal(SignalKind::terminate())?;
+    let mut stop = pin!(stop_signal()?);
     let mut idle = Box::pin(queue.idle(setup.idle_timeout));
     let closer = loop {
         tokio::select! {
             accepted = listener.accept() => {
-                commands.spawn(answer(accepted?.0, setup.clone(), queue.join(), queue.clone()));
+                commands.spawn(answer(accepted?, setup.clone(), queue.join(), queue.clone()));
             }
             Some(done) = commands.join_next() => {
                 if let Ok(closer @ Some(_)) = done {
                     break closer;
                 }
             }
-            _ = terminate.recv() => break None,
+            () = &mut stop => break None,
             () = &mut idle => break None,
         }
     };
@@ -62,9 +60,9 @@ pub async fn serve(session: &str) -> Result<()> {
     write(closer, &Reply::new("closed", json!({"ok": true}))).await
 }
 
-async fn start(place: &Place, setup: &Setup) -> Result<(UnixListener, Driver)> {
+async fn start(session: &str, place: &Place, setup: &Setup) -> Result<(Listener, Driver)> {
     log::to_file(|| place.open_log())?;
-    let mut driver = Driver::new(setup.clone())?;
+    let mut driver = Driver::new(&format!("ace session {session}"), setup.clone())?;
     let browser = driver.browser(true).await?;
     // Only a tab can tell whether it is one, and no session should stay with a wrong flag.
     if driver.options().settings.timezone.is_some() {
@@ -74,13 +72,10 @@ async fn start(place: &Place, setup: &Setup) -> Result<(UnixListener, Driver)> {
     Ok((listen(place)?, driver))
 }
 
-fn listen(place: &Place) -> Result<UnixListener> {
-    _ = fs::remove_file(&place.socket);
-    let listener = UnixListener::bind(&place.socket).with_context(|| {
+fn listen(place: &Place) -> Result<Listener> {
+    Listener::bind(&place.socket).with_context(|| {
         format!("cannot listen at {}; set XDG_RUNTIME_DIR to a short path", place.socket.display())
-    })?;
-    fs::set_permissions(&place.socket, fs::Permissions::from_mode(0o600))?;
-    Ok(listener)
+    })
 }
 
 /// Takes its socket away when it is dropped.
@@ -100,7 +95,7 @@ pub fn accept_grants(session: &str, queue: Queue) -> Result<Door> {
     let place = Place::of(session)?;
     let (listener, mut task) = (listen(&place)?, JoinSet::new());
     task.spawn(async move {
-        while let Ok((mut socket, _)) = listener.accept().await {
+        while let Ok(mut socket) = listener.accept().await {
             let reply = match read((&mut socket).take(LONGEST_MESSAGE)).await {
                 Ok(Message::Describe) => describe(queue.join()).await,
                 Ok(Message::Ask(_, request)) if matches!(*request, Request::Allow(_)) => {
@@ -126,12 +121,7 @@ fn refuse(why: &str) -> Reply {
 }
 
 /// Gives the socket back if it asks to close the session.
-async fn answer(
-    mut socket: UnixStream,
-    setup: Setup,
-    turn: Turn,
-    queue: Queue,
-) -> Option<UnixStream> {
+async fn answer(mut socket: Stream, setup: Setup, turn: Turn, queue: Queue) -> Option<Stream> {
     let caller = Caller::default();
     let message = timeout(SILENCE, read((&mut socket).take(LONGEST_MESSAGE))).await.ok()?;
     let reply = match message {
@@ -141,7 +131,7 @@ async fn answer(
             _ = super::watch::stream(socket, turn, queue).await;
             return None;
         }
-        Ok(Message::Ask(Some(named), _)) if *named != setup => refuse(
+        Ok(Message::Ask(Some(named), _)) if !named.fits(&setup) => refuse(
             "this session runs with other browser flags; add a folder with `ace allow`, \
             or else `ace close` it or name another --session",
         ),
@@ -158,8 +148,8 @@ async fn answer(
 }
 
 /// Tells the command how its work is going, and cancels that if the command hangs up.
-async fn attend<T>(socket: &mut UnixStream, caller: &Caller, work: impl Future<Output = T>) -> T {
-    let (mut from, mut to) = socket.split();
+async fn attend<T>(socket: &mut Stream, caller: &Caller, work: impl Future<Output = T>) -> T {
+    let (mut from, mut to) = tokio::io::split(socket);
     let hang_up = async {
         _ = from.read(&mut [0]).await;
         caller.cancelled.cancel();

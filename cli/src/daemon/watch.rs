@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::process::ExitCode;
 
+use ace_cdp::local::Stream;
 use anyhow::Result;
 use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::net::UnixStream;
 use tokio::time::timeout;
 
 use super::{HEARTBEAT, Message, connect, write};
@@ -29,7 +29,7 @@ pub async fn watch(session: &str, as_json: bool) -> Result<ExitCode> {
 }
 
 /// It takes its turn only to begin, so other commands go on beside it.
-pub(super) async fn stream(mut socket: UnixStream, turn: Turn, queue: Queue) -> Result<()> {
+pub(super) async fn stream(mut socket: Stream, turn: Turn, queue: Queue) -> Result<()> {
     let starting = async { anyhow::Ok(turn.driver().await.page().await?.watch().await?) };
     let mut watch = match starting.await {
         Ok(watch) => watch,

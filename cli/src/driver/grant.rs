@@ -22,6 +22,9 @@ pub struct Grant {
 
 impl Driver {
     pub(super) async fn allow(&mut self, Grant { uploads, downloads }: Grant) -> Result<Reply> {
+        if self.setup.browser.is_shared() {
+            Err(Error::Forbidden("a shared tab cannot be given a folder".into()))?;
+        }
         super::setup::check_upload_folders(&uploads)?;
         let browser = self.browser.as_ref().filter(|browser| !browser.session().is_closed());
         if let Some(folder) = downloads {
@@ -68,7 +71,7 @@ impl Driver {
         ];
         let flags: String =
             lacks.into_iter().filter(|(is_lacking, _)| *is_lacking).map(|(_, flag)| flag).collect();
-        (!flags.is_empty()).then(|| match &self.users_session {
+        (!flags.is_empty() && !self.setup.browser.is_shared()).then(|| match &self.users_session {
             Some(session) => {
                 format!("[files need the user to run: ace allow{flags} --session {session}]")
             }

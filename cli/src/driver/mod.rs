@@ -63,6 +63,8 @@ pub enum Request {
 }
 
 pub struct Driver {
+    /// What a person who shares a tab is shown.
+    name: String,
     setup: Setup,
     options: Options,
     host: Option<Host>,
@@ -85,10 +87,11 @@ pub struct Driver {
 
 impl Driver {
     /// Checks the set-up. The browser starts with the first request that needs one.
-    pub fn new(setup: Setup) -> Result<Self> {
+    pub fn new(name: &str, setup: Setup) -> Result<Self> {
         let mut options = setup.options()?;
         options.budget = Some(READ_BUDGET);
         Ok(Self {
+            name: name.to_owned(),
             setup,
             options,
             host: None,
@@ -242,9 +245,10 @@ impl Driver {
         let browser = self.browser(true).await?;
         if let Some(id) = close {
             let page = browser.attach(&id).await?;
-            self.pages.remove(page.target_id());
-            self.current.take_if(|current| current == page.target_id());
+            let closed = page.target_id().to_owned();
             page.close().await?;
+            self.pages.remove(&closed);
+            self.current.take_if(|current| *current == closed);
         }
         if let Some(id) = switch {
             self.make_current(browser.attach(&id).await?);
@@ -269,12 +273,12 @@ impl Driver {
         }
         self.pages.clear();
         // A bridge to an attached browser has lost its own connection too.
-        if let Some(host) = self.host.as_ref().filter(|_| self.setup.browser.attach.is_none())
+        if let Some(host) = self.host.as_ref().filter(|_| !self.setup.browser.is_guest())
             && let Ok(browser) = Browser::connect(host.endpoint(), self.options.clone()).await
         {
             return Ok(self.adopt(browser));
         }
-        if self.setup.browser.attach.is_some() {
+        if self.setup.browser.is_guest() {
             self.ids_are_void = self.current.is_some();
         } else if may_start {
             self.current = None;
@@ -282,8 +286,9 @@ impl Driver {
             Err(NotOpen("the browser has ended, and its pages with it; open an address".into()))?;
         }
         self.host = None;
-        let host = self.host.insert(Box::pin(self.setup.host()).await?);
-        let browser = Browser::connect(host.endpoint(), self.options.clone()).await?;
+        let endpoint;
+        (endpoint, self.host) = self.setup.reach(&self.name).await?;
+        let browser = Browser::connect(&endpoint, self.options.clone()).await?;
         Ok(self.adopt(browser))
     }
 
@@ -296,12 +301,35 @@ impl Driver {
 
     pub async fn page(&mut self) -> Result<&mut Page> {
         let no_tab = || NotOpen("no tab is chosen; open an address, or switch to a tab".into());
+        if self.current.is_none() {
+            self.current = Box::pin(self.only_lent_tab()).await?;
+        }
         let current = self.current.clone().ok_or_else(no_tab)?;
         let browser = self.browser(false).await?;
-        if self.pages.contains_key(&current) {
+        // A tab that was suspended or taken back may be shared again.
+        let is_lost = |page: &Page| self.setup.browser.is_shared() && page.has_ended();
+        if self.pages.get(&current).is_some_and(|page| !is_lost(page)) {
             return Ok(self.pages.get_mut(&current).ok_or_else(no_tab)?);
         }
         Ok(self.make_current(browser.attach(&current).await?))
+    }
+
+    /// Where a person has chosen the tabs, a single one needs no second choice.
+    async fn only_lent_tab(&mut self) -> Result<Option<String>> {
+        if !self.setup.browser.is_shared() && self.setup.browser.everyday().is_none() {
+            return Ok(None);
+        }
+        match &self.browser(true).await?.pages().await?[..] {
+            [] if self.setup.browser.is_shared() => Err(NotOpen(
+                "no tab is shared, or another session has it; ask the person to share one".into(),
+            ))?,
+            [] => Err(NotOpen("no tab was named with --tab or --window; open an address".into()))?,
+            [only] => Ok(Some(only.target_id.clone())),
+            several => {
+                let lines: String = several.iter().map(|tab| format!("\n {tab}")).collect();
+                Err(Error::Ambiguous(format!("there are several tabs; switch to one:{lines}")))?
+            }
+        }
     }
 
     /// The current tab, or a new one if there is none.
@@ -311,7 +339,7 @@ impl Driver {
         if !new_tab && tabs.iter().any(|tab| Some(&tab.target_id) == self.current.as_ref()) {
             return self.page().await;
         }
-        let is_ours = self.setup.browser.attach.is_none() && self.current.is_none();
+        let is_ours = !self.setup.browser.is_guest() && self.current.is_none();
         let page = match &tabs[..] {
             [first] if is_ours && first.url == "about:blank" => {
                 browser.attach(&first.target_id).await?
@@ -324,17 +352,23 @@ impl Driver {
 
     fn make_current(&mut self, page: Page) -> &mut Page {
         let id = self.current.insert(page.target_id().to_owned());
+        if self.pages.get(id).is_some_and(Page::has_ended) {
+            self.pages.remove(id);
+        }
         self.pages.entry(id.clone()).or_insert(page)
     }
 
     pub async fn close(&mut self) {
-        if self.setup.browser.attach.is_some() {
+        if self.setup.browser.is_guest() {
             for page in self.opened.iter().filter_map(|id| self.pages.remove(id)) {
                 _ = page.close().await;
             }
         }
         if let Some(host) = self.host.take() {
             Box::pin(host.close()).await;
+        } else if self.setup.browser.is_shared() {
+            // The tabs are free for another session once the connection has gone.
+            (self.pages, self.browser) = Default::default();
         }
         self.current = None;
     }

@@ -55,6 +55,10 @@ impl Driver {
     async fn return_to_opener(&mut self) -> Option<String> {
         let closed_to = |tab: &String| Some(self.pages.get(tab)?.closed_to()?.to_owned());
         let opener = std::iter::successors(closed_to(self.current.as_ref()?), closed_to).last()?;
+        // One that is only suspended is still there.
+        if self.setup.browser.is_shared() && self.current_tab().await.is_some() {
+            return None;
+        }
         let page = self.browser.as_ref()?.attach(&opener).await.ok()?;
         self.pages.retain(|_, page| page.closed_to().is_none());
         self.make_current(page);

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use ace_bridge::Host;
 use ace_client::{Error, Logins, Options, Policy};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value, json};
 
 use super::settings::SettingArgs;
-use crate::commands::BrowserArgs;
+use crate::commands::{BrowserArgs, Running};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Browser")]
@@ -45,8 +46,17 @@ pub struct Setup {
     pub idle_timeout: Option<u32>,
     /// A field of none of these names, which a program has misspelt.
     #[arg(skip)]
-    #[serde(flatten)]
-    unknown: serde_json::Map<String, serde_json::Value>,
+    #[serde(flatten, deserialize_with = "without_browser_fields")]
+    unknown: Map<String, Value>,
+}
+
+/// A struct that flattens another leaves its fields for the next to see.
+fn without_browser_fields<'de, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Map<String, Value>, D::Error> {
+    let (mut fields, known) = (Map::deserialize(from)?, json!(BrowserArgs::default()));
+    fields.retain(|name, _| known.get(name).is_none());
+    Ok(fields)
 }
 
 pub(super) fn check_upload_folders(folders: &[PathBuf]) -> Result<(), Error> {
@@ -67,16 +77,32 @@ impl Setup {
         Ok(self)
     }
 
-    pub async fn host(&self) -> anyhow::Result<Host> {
+    pub fn after(self, lead: &Running) -> Self {
+        Self { browser: self.browser.after(lead), ..self }
+    }
+
+    /// Whether a command that names this may be given to a session that runs with `own`.
+    pub fn fits(&self, own: &Self) -> bool {
+        self == own || *self == Self::default().after(&own.browser.running)
+    }
+
+    /// The endpoint, and what has to run for it. `name` is shown to a person who shares a tab.
+    pub async fn reach(&self, name: &str) -> anyhow::Result<(String, Option<Host>)> {
+        if self.browser.is_shared() {
+            return Ok((format!("shared:{name}"), None));
+        }
         let mut browser = self.browser.clone();
-        browser.browser_args.extend(self.settings.checked()?.browser_flags()?);
-        Ok(browser.host().await?)
+        let flags = self.settings.checked()?.browser_flags()?;
+        browser.browser_args.extend(flags.into_iter().filter(|_| !self.browser.is_guest()));
+        let host = Box::pin(browser.host()).await?;
+        Ok((host.endpoint().to_owned(), Some(host)))
     }
 
     pub fn options(&self) -> Result<Options, Error> {
         if let Some(name) = self.unknown.keys().next() {
             return Err(Error::Invalid(format!("there is no setting {name:?}")));
         }
+        self.browser.check()?;
         check_upload_folders(&self.uploads)?;
         let mut options = Options::default();
         options.isolated = self.isolated;
@@ -89,7 +115,7 @@ impl Setup {
         options.policy = self.policy.as_ref().map(Policy::load).transpose()?.unwrap_or_default();
         options.download_folder.clone_from(&self.downloads);
         options.upload_folders.clone_from(&self.uploads);
-        options.is_guest = self.browser.attach.is_some();
+        options.is_guest = self.browser.is_guest();
         for name in &self.secrets {
             // What was given for a name may be the secret itself.
             let unset = || {

@@ -17,6 +17,7 @@ use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Value, json};
 
+use crate::commands::Running;
 use crate::daemon;
 use crate::driver::{Caller, Driver, Queue, Request, Setup, Status};
 
@@ -45,16 +46,19 @@ struct Server {
 }
 
 /// Serves until the host closes standard input.
-pub async fn serve(Args { allow_eval, setup }: Args) -> Result<()> {
+pub async fn serve(Args { allow_eval, setup }: Args, lead: &Running) -> Result<()> {
+    let (setup, session) = (setup.after(lead), format!("mcp-{}", std::process::id()));
+    if allow_eval && setup.browser.is_shared() {
+        Err(Error::Invalid("a shared tab takes no script; leave out --allow-eval".into()))?;
+    }
     let idle_timeout = setup.idle_timeout;
-    let mut driver = Driver::new(setup)?;
+    let mut driver = Driver::new(&session, setup)?;
     let Settings { headers, header_origins, .. } = &driver.options().settings;
     if !headers.is_empty() && header_origins.is_empty() {
         let cause = "the model chooses the first site, so --header needs --header-origin here";
         Err(Error::Invalid(cause.into()))?;
     }
     let behavior = driver.options().policy.behavior().to_owned();
-    let session = format!("mcp-{}", std::process::id());
     driver.users_session = Some(session.clone());
     driver.limit_pictures(PICTURE_SIDE);
     let queue = Queue::new(driver);

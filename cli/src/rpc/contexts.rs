@@ -51,34 +51,26 @@ pub(super) async fn start(server: Server, call: Call, ending: CancellationToken)
     let launch = async {
         let setup: Setup = parse(call.params.clone())?;
         let options = setup.options()?;
-        let BrowserArgs { attach, .. } = &setup.browser;
-        if attach.is_some()
-            && setup.browser != (BrowserArgs { attach: attach.clone(), ..Default::default() })
-        {
-            Err(Error::Invalid(
-                "a running browser takes no browser, headed, profile or flags".into(),
-            ))?;
-        }
-        anyhow::Ok((setup.host().await?, options))
+        anyhow::Ok((setup.reach("a Python or Node program").await?, options))
     };
-    let (host, options) = match ending.run_until_cancelled(launch).await {
+    let ((endpoint, host), options) = match ending.run_until_cancelled(launch).await {
         Some(Ok(started)) => started,
         Some(Err(error)) => return server.answer(call.id, Err(error)),
         None => return,
     };
     let settings = call.params.as_object().cloned().unwrap_or_default();
-    match Context::enter(&server, host.endpoint(), settings, options).await {
+    match Context::enter(&server, &endpoint, settings, options).await {
         Ok(context) => {
             let calls = server.open_queue(call.id);
-            server.answer(
-                call.id,
-                Ok(Reply::new("", json!({"isPatched": host.kind() == HostKind::Patched}))),
-            );
+            let is_patched = host.as_ref().is_some_and(|host| host.kind() == HostKind::Patched);
+            server.answer(call.id, Ok(Reply::new("", json!({"isPatched": is_patched}))));
             context.serve(calls, ending).await;
         }
         Err(error) => server.answer(call.id, Err(error)),
     }
-    host.close().await;
+    if let Some(host) = host {
+        host.close().await;
+    }
 }
 
 impl Context {

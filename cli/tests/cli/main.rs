@@ -1,17 +1,33 @@
 //! The `ace` binary, run as a user runs it.
 
-#![cfg(unix)]
-
+#[cfg(target_os = "linux")]
+mod consent;
+#[cfg(target_os = "linux")]
+mod desktop;
+#[cfg(unix)]
 mod hosted;
+#[cfg(unix)]
 mod install;
+#[cfg(unix)]
 mod log;
+#[cfg(unix)]
 mod mcp;
+#[cfg(unix)]
 mod pdf;
+#[cfg(unix)]
 mod popups;
+#[cfg(unix)]
 mod read;
+#[cfg(unix)]
 mod released;
+#[cfg(unix)]
 mod released_api;
+#[cfg(unix)]
 mod session;
+#[cfg(target_os = "linux")]
+mod shared_tab;
+mod systems;
+#[cfg(unix)]
 mod watch;
 
 use std::process::{Command, Stdio};
@@ -31,7 +47,9 @@ struct Ran {
 
 impl User {
     fn new() -> Self {
-        Self { home: tempfile::tempdir().unwrap() }
+        // A socket's path is short, and macOS's temporary folder is not.
+        let base = if cfg!(target_os = "macos") { "/tmp".into() } else { std::env::temp_dir() };
+        Self { home: tempfile::tempdir_in(base).unwrap() }
     }
 
     fn command(&self, program: &str) -> Command {
@@ -40,6 +58,8 @@ impl User {
             .current_dir(&self.home)
             .env("XDG_RUNTIME_DIR", self.home.path())
             .env("XDG_DATA_HOME", self.home.path())
+            .env("HOME", self.home.path())
+            .env_remove("XDG_CONFIG_HOME")
             .env_remove("ACE_LOG")
             .env_remove("ACE_LOG_FILE")
             .env_remove("ACE_SESSION");
@@ -64,6 +84,14 @@ impl User {
         let Ran { code, out, err } = self.run(args);
         assert_eq!(code, 0, "ace {args:?}:\n{out}{err}");
         out
+    }
+
+    /// The output of a command that must end with this code.
+    #[track_caller]
+    fn fails(&self, expected: i32, args: &[&str]) -> String {
+        let Ran { code, out, err } = self.run(args);
+        assert_eq!(code, expected, "ace {args:?}:\n{out}{err}");
+        out + &err
     }
 
     fn write(&self, name: &str, content: impl AsRef<[u8]>) {

@@ -14,7 +14,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// Nothing that speaks CDP answered at the endpoint.
-    #[error("cannot connect to {endpoint}: {cause}; check the address, or start `ace serve`")]
+    #[error("cannot connect to {endpoint}: {cause}; {}", way_in(endpoint, cause))]
     #[non_exhaustive]
     Connect {
         /// The address, without its query.
@@ -96,6 +96,19 @@ pub enum Error {
     /// The page cannot answer.
     #[error("{}", advice(*.0))]
     Fault(Fault),
+}
+
+/// Stands for the endpoint in an error.
+pub(crate) const SHARED_TABS: &str = "the shared tabs";
+
+fn way_in(endpoint: &str, cause: &str) -> &'static str {
+    if endpoint == SHARED_TABS {
+        "ask the person to press Share this tab in the extension, which `ace extension install` sets up"
+    } else if endpoint.starts_with("http://") && cause.contains("404") {
+        "if remote debugging is switched on at chrome://inspect, use `--attach chrome`; otherwise check the address"
+    } else {
+        "check the address, or start `ace serve`"
+    }
 }
 
 fn advice(fault: Fault) -> &'static str {

@@ -21,6 +21,8 @@ use tokio::time::timeout;
 pub use find::{BUILT_NAMES, find_browser, installed_browsers};
 use janitor::Janitor;
 
+use crate::profiles;
+
 const START_DEADLINE: Duration = Duration::from_secs(60);
 const CLOSE_DEADLINE: Duration = Duration::from_secs(5);
 const STDERR_LINES_KEPT: usize = 12;
@@ -79,6 +81,18 @@ pub enum LaunchError {
         /// The setting that named it.
         named_by: &'static str,
     },
+    /// The profile is that of a browser which a person uses every day.
+    #[error(
+        "{} is a browser's default folder, which Chrome refuses to debug, and a port there would give \
+         away every login. To lend one tab: `ace extension install`, then --shared. To lend the \
+         browser: switch on chrome://inspect/#remote-debugging, then --attach chrome",
+        path.display()
+    )]
+    #[non_exhaustive]
+    EverydayProfile {
+        /// What was named.
+        path: PathBuf,
+    },
     /// The operating system refused a step.
     #[error("could not {step}: {cause}")]
     #[non_exhaustive]
@@ -112,7 +126,8 @@ fn advice(stderr: &str) -> &'static str {
     if says("$DISPLAY") || says("X server") {
         "there is no display: leave out --headed, or run under xvfb-run"
     } else if says("ProcessSingleton") || says("existing browser session") {
-        "another browser is using that profile: close it, or choose another --profile"
+        "another browser is using that profile: close it, choose another --profile, or work in it \
+         with --shared or --attach chrome"
     } else if says("No usable sandbox") {
         "its sandbox cannot start: allow unprivileged user namespaces, or install chromium-sandbox"
     } else if says("error while loading shared libraries") {
@@ -138,6 +153,9 @@ pub struct BrowserProcess {
 impl BrowserProcess {
     /// Starts a browser and waits until it accepts connections.
     pub async fn launch(options: &LaunchOptions) -> Result<Self, LaunchError> {
+        if let Some(path) = options.profile.clone().filter(|path| profiles::is_googles(path)) {
+            return Err(LaunchError::EverydayProfile { path });
+        }
         let executable = find_browser(options)?;
         let keeps_profile = options.profile.is_some();
         let mut janitor = Janitor::start(keeps_profile)

@@ -8,8 +8,14 @@ mod discovery;
 mod error;
 pub mod launch;
 mod link;
+#[doc(hidden)]
+pub mod local;
 pub mod new_targets;
+#[doc(hidden)]
+pub mod profiles;
 mod session;
+#[doc(hidden)]
+pub mod sharing;
 mod socket;
 mod surrogates;
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use super::socket::Socket;
-use super::{Command, Link, socket_url};
+use super::{Command, Link, sharing, socket_url};
 use crate::{Error, Result};
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(30);
@@ -25,7 +25,12 @@ pub struct Session {
 
 impl Session {
     /// Connects to an address as [`socket_url`] takes it, and gives the socket's root session.
+    /// `shared`, or `shared:NAME`, stands for the tabs that a person has shared.
     pub async fn connect(endpoint: &str) -> Result<Self> {
+        if let Some(name) = sharing::session_of(endpoint) {
+            let root = Self::over(Link::to_shared_tabs().await?);
+            return root.send(sharing::INTRODUCE, json!({"name": name})).await.map(|_| root);
+        }
         Ok(Self::over(Link::connect(&socket_url(endpoint).await?).await?))
     }
 

@@ -179,6 +179,7 @@ impl Failure {
         let Self { code, message, data } = self;
         match (code, data) {
             (SESSION_NOT_FOUND, _) => Error::TargetClosed,
+            (super::sharing::FORBIDDEN, _) => Error::Forbidden(message),
             (_, Some(data)) => Error::Cdp { method, code, message: format!("{message}: {data}") },
             (_, None) => Error::Cdp { method, code, message },
         }

@@ -91,7 +91,11 @@ impl Page {
         });
         (self.latest, result.delivery) = (None, Delivery::Dispatched);
         let session = self.session.with_deadline(patience + Duration::from_secs(1));
-        let mut answer = session.send("Runtime.evaluate", params).await?;
+        let answer = session.send("Runtime.evaluate", params).await;
+        if matches!(answer, Err(Error::Forbidden(_))) {
+            result.delivery = Delivery::Refused;
+        }
+        let mut answer = answer?;
         if let Some(thrown) = answer.get("exceptionDetails").map(|details| &details["exception"]) {
             let what = thrown["description"].as_str().and_then(|text| text.lines().next());
             let what = what.map_or_else(|| thrown["value"].to_string(), str::to_owned);

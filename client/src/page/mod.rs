@@ -12,13 +12,13 @@ mod news;
 mod operate;
 mod pdf;
 mod perform;
-mod popup;
 mod record;
 mod report;
 mod select;
 mod selector;
 mod show;
 mod stirs;
+mod tenure;
 mod wait;
 mod watch;
 
@@ -29,9 +29,9 @@ use serde_json::json;
 
 use mirror::Mirror;
 use pdf::Pdf;
-use popup::Popup;
 use record::look;
 use show::Draft;
+use tenure::Tenure;
 pub use watch::Watch;
 
 use crate::act::stale;
@@ -55,7 +55,7 @@ pub struct Page {
     session: Session,
     guard: Guard,
     _sizing: Option<Sizing>,
-    popup: Option<Popup>,
+    tenure: Option<Tenure>,
     mirror: Box<Mirror>,
     /// The latest read, uncensored.
     latest: Option<Arc<PageContent>>,
@@ -99,10 +99,12 @@ impl Page {
         opener: Option<String>,
     ) -> Self {
         let downloads = browser.0.downloads.ledger().ended.len();
+        let tenure =
+            (opener.is_some() || browser.0.is_shared).then(|| Tenure::watch(&session, opener));
         Self {
             browser,
             target_id: target_id.to_owned(),
-            popup: opener.map(|opener| Popup::watch(&session, opener)),
+            tenure,
             session,
             guard,
             _sizing: sizing,

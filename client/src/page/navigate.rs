@@ -142,7 +142,7 @@ impl Page {
         let answer = self.session_for(step.timeout_ms).send(method, params).await;
         result.delivery = match answer {
             Ok(_) => Delivery::Dispatched,
-            Err(Error::Cdp { .. }) => Delivery::Refused,
+            Err(Error::Cdp { .. } | Error::Forbidden(_)) => Delivery::Refused,
             Err(_) => Delivery::Unknown,
         };
         answer

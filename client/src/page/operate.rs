@@ -32,7 +32,10 @@ impl Page {
         result.label =
             shown.content.find(id).map(|node| node.name().to_owned()).unwrap_or_default();
 
-        if let Some(files) = step.files.as_ref().filter(|_| action == Action::Upload) {
+        // For a shared tab the host refuses, whatever the folders.
+        if let Some(files) =
+            step.files.as_ref().filter(|_| action == Action::Upload && !self.browser.0.is_shared)
+        {
             let folders = &self.browser.upload_folders();
             params.files = Some(
                 files.iter().map(|file| uploads::admit(file, folders)).collect::<Result<_>>()?,

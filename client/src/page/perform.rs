@@ -111,7 +111,11 @@ impl Page {
         result.messages = verify::messages(&result.effects, &shown.content);
         result.focus = verify::focus(&result.effects, &shown.content);
         for effect in &result.effects {
-            if let EffectKind::Download { download, .. } = &effect.kind
+            if self.browser.0.is_shared && matches!(effect.kind, EffectKind::NewTarget { .. }) {
+                result
+                    .messages
+                    .push("the browser may have put that tab in front of the person".into());
+            } else if let EffectKind::Download { download, .. } = &effect.kind
                 && is_pdf_name(&download.suggested_filename)
                 && download.url.starts_with("http")
                 && self.reads_pdfs()
@@ -155,7 +159,9 @@ impl Page {
         match &answer {
             Ok(answer) if answer.ok => result.delivery = Delivery::Dispatched,
             Ok(answer) if answer.code != Some(Code::OutcomeUnknown) => result.delivery = earlier,
-            Err(Error::Cdp { code: INVALID_PARAMS, .. }) => result.delivery = earlier,
+            Err(Error::Cdp { code: INVALID_PARAMS, .. } | Error::Forbidden(_)) => {
+                result.delivery = earlier
+            }
             _ => {}
         }
         let answer = answer?;

@@ -53,7 +53,7 @@ impl Watch {
                 Err(Error::TargetClosed) => break,
                 Err(Error::Cdp { .. }) if self.stirs.are_ending().await => break,
                 Err(error) => {
-                    self.has_ended = self.page.session.is_closed();
+                    self.has_ended = self.page.session.is_closed() || self.page.has_ended();
                     return Some(Err(error));
                 }
             };

@@ -61,7 +61,10 @@ export class Browser extends Context {
     return start(flat(settings));
   }
 
-  /** Uses the running browser at an http(s):// or ws(s):// address, over a single socket. */
+  /**
+   * Uses the running browser at an http(s):// or ws(s):// address, over a single socket.
+   * `shared` stands for the tabs that a person has shared, and `chrome` or `edge` for their browser.
+   */
   static connect(endpoint: string, settings: Settings = {}): Promise<Browser> {
     return start({...flat(settings), attach: endpoint});
   }

@@ -233,6 +233,10 @@ export interface Launch {
 export interface Settings {
   /** Works apart from the browser's other tabs and cookies. A new context always does. */
   isolated?: boolean;
+  /** With `connect("chrome")`: works in the one tab that has this in its title or address. */
+  tab?: string;
+  /** Or in all the tabs of the one window that has such a tab. */
+  window?: string;
   /** Width and height in CSS pixels; 1280 by 720 unless there is a window. */
   viewport?: number[];
   /** A language tag, such as `nb-NO`. */

@@ -88,6 +88,35 @@ pub struct Press {
     pub modifiers: u8,
 }
 
+impl Press {
+    /// On macOS it is the system that turns a chord into an edit, and it never sees these presses.
+    /// An agent cannot know which system it is on, so Control with a letter counts as Meta does.
+    pub fn command_on_mac(&self) -> Option<String> {
+        let is_shifted = self.modifiers & SHIFT != 0;
+        let command = match (self.modifiers & !SHIFT, &*self.code) {
+            (META | CONTROL, "KeyZ") if is_shifted => "redo",
+            (META | CONTROL, "KeyZ") => "undo",
+            (META | CONTROL, "KeyA") if !is_shifted => "selectAll",
+            (META | CONTROL, "KeyC") if !is_shifted => "copy",
+            (META | CONTROL, "KeyX") if !is_shifted => "cut",
+            (META | CONTROL, "KeyV") if !is_shifted => "paste",
+            (CONTROL, "KeyY") => "redo",
+            (META, "Backspace") => "deleteToBeginningOfLine",
+            (ALT | CONTROL, "Backspace") => "deleteWordBackward",
+            (ALT | CONTROL, "Delete") => "deleteWordForward",
+            (META, "ArrowLeft") | (0, "Home") => "moveToBeginningOfLine",
+            (META, "ArrowRight") | (0, "End") => "moveToEndOfLine",
+            (META, "ArrowUp") | (CONTROL, "Home") => "moveToBeginningOfDocument",
+            (META, "ArrowDown") | (CONTROL, "End") => "moveToEndOfDocument",
+            (ALT | CONTROL, "ArrowLeft") => "moveWordLeft",
+            (ALT | CONTROL, "ArrowRight") => "moveWordRight",
+            _ => return None,
+        };
+        let selects = is_shifted && command.starts_with("move");
+        Some(format!("{command}{}", if selects { "AndModifySelection" } else { "" }))
+    }
+}
+
 pub(crate) fn bits(held: &[Modifier]) -> u8 {
     let bit = |modifier: &Modifier| match modifier {
         Modifier::Alt => ALT,

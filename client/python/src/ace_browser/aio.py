@@ -203,7 +203,10 @@ class Browser(Context):
 
     @classmethod
     def connect(cls, endpoint: str, **settings: Unpack[Settings]) -> Opening[Self]:
-        """Uses the running browser at an http(s):// or ws(s):// address, over a single socket."""
+        """Uses the running browser at an http(s):// or ws(s):// address, over a single socket.
+
+        `shared` stands for the tabs that a person has shared, and `chrome` or `edge` for their browser.
+        """
         return Opening(cls._start({**settings, "attach": endpoint}))
 
     async def new_context(self, **settings: Unpack[Settings]) -> Context:

@@ -258,6 +258,10 @@ class Settings(TypedDict, total=False):
 
     isolated: bool | None
     """Works apart from the browser's other tabs and cookies. A new context always does."""
+    tab: str | None
+    """With `connect("chrome")`: works in the one tab that has this in its title or address."""
+    window: str | None
+    """Or in all the tabs of the one window that has such a tab."""
     viewport: Sequence[int] | None
     """Width and height in CSS pixels; 1280 by 720 unless there is a window."""
     locale: str | None

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use ace_cdp::new_targets::{auto_attach, let_go, release};
+use ace_cdp::sharing::guard_script;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -17,7 +18,6 @@ use super::Policy;
 use crate::cdp::{Event, Events, Session};
 use crate::{Error, Result};
 
-const SCRIPT: &str = include_str!("stop.js");
 /// A page that is hung or in a dialog takes its orders later, and cannot navigate until then.
 const RENDERER_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -171,8 +171,7 @@ impl Judge {
             skip_workers(&session, true);
         }
         if self.is_driven {
-            let source =
-                format!("{SCRIPT}\nstopUnlessFrom({})", json!(self.policy.allowed_origins));
+            let source = guard_script(self.policy.allowed_origins.as_deref().unwrap_or_default());
             drop(session.send("Page.enable", json!({})));
             let script = json!({"source": source, "worldName": "ace-policy"});
             drop(session.send("Page.addScriptToEvaluateOnNewDocument", script));

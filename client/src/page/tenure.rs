@@ -1,4 +1,4 @@
-//! A tab that another has opened, and that may close itself.
+//! A tab that may go at any time: one that another has opened, or one that a person has shared.
 
 use std::time::Duration;
 
@@ -13,14 +13,14 @@ use crate::{Delivery, Error, Step, StepResult, Verb};
 const CLOSING: Duration = Duration::from_millis(500);
 
 #[derive(Debug)]
-pub(super) struct Popup {
-    opener: String,
+pub(super) struct Tenure {
+    opener: Option<String>,
     /// Its sender goes when the tab's session ends.
     attached: watch::Receiver<()>,
 }
 
-impl Popup {
-    pub fn watch(session: &Session, opener: String) -> Self {
+impl Tenure {
+    pub fn watch(session: &Session, opener: Option<String>) -> Self {
         let (sender, attached) = watch::channel(());
         let mut events = session.events();
         tokio::spawn(async move {
@@ -34,8 +34,17 @@ impl Popup {
 impl Page {
     /// Once a popup has closed: the target id of the tab that opened it.
     pub fn closed_to(&self) -> Option<&str> {
-        let popup = self.popup.as_ref().filter(|_| !self.session.is_closed())?;
-        popup.attached.has_changed().is_err().then_some(&popup.opener)
+        self.tenure
+            .as_ref()
+            .filter(|_| self.has_ended() && !self.session.is_closed())?
+            .opener
+            .as_deref()
+    }
+
+    /// Whether a popup's or a shared tab's session has ended.
+    #[doc(hidden)]
+    pub fn has_ended(&self) -> bool {
+        self.tenure.as_ref().is_some_and(|tenure| tenure.attached.has_changed().is_err())
     }
 
     /// Whether a step could be meant for this tab as it was last seen, and not for its opener.
@@ -52,16 +61,18 @@ impl Page {
         }
     }
 
-    /// Gives the error that a popup's closing has caused its own name.
+    /// Gives the error that the tab's going has caused its own name.
     pub(super) async fn blame_closing(&self, error: Error) -> Error {
         use crate::wire::Code::OutcomeUnknown;
         let may_be_closing = matches!(
             error,
             Error::TargetClosed | Error::Cdp { .. } | Error::Refused { code: OutcomeUnknown, .. }
         );
-        if let Some(popup) = self.popup.as_ref().filter(|_| may_be_closing) {
-            _ = tokio::time::timeout(CLOSING, popup.attached.clone().changed()).await;
-            if self.closed_to().is_some() {
+        if let Some(tenure) = self.tenure.as_ref().filter(|_| may_be_closing) {
+            _ = tokio::time::timeout(CLOSING, tenure.attached.clone().changed()).await;
+            if let Some(cause) = self.browser.why_withdrawn(&self.target_id).await {
+                return cause;
+            } else if self.closed_to().is_some() {
                 return Error::TargetClosed;
             }
         }
