@@ -29,7 +29,7 @@ jobs:
         with:
           python-version: "3.11"
       - if: matrix.system != 'linux-arm64' # That runner has no browser.
-        run: cargo test --locked --package ace-cli --test cli systems:: -- --include-ignored
+        run: cargo test --locked --package ace-cli --test cli systems -- --include-ignored
       - uses: PyO3/maturin-action@v1
         with:
           working-directory: client/python

@@ -13,7 +13,6 @@ fn directives() -> Option<String> {
     std::env::var("ACE_LOG").ok().filter(|directives| !directives.is_empty())
 }
 
-#[cfg_attr(not(unix), expect(dead_code))]
 pub fn is_on() -> bool {
     directives().is_some()
 }
@@ -22,7 +21,6 @@ pub fn to_stderr() -> Result<()> {
     directives().map_or(Ok(()), |directives| start(&directives, std::io::stderr))
 }
 
-#[cfg_attr(not(unix), expect(dead_code))]
 pub fn to_file(open: impl FnOnce() -> Result<File>) -> Result<()> {
     directives().map_or(Ok(()), |directives| start(&directives, Mutex::new(open()?)))
 }

@@ -17,5 +17,5 @@ async fn main() -> ExitCode {
     {
         commands::serve_browser(&origin).await;
     }
-    commands::Cli::from_arguments().run().await
+    Box::pin(commands::Cli::from_arguments().run()).await
 }

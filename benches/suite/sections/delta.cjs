@@ -29,6 +29,10 @@ const PREPARE = `{
     const text = texts[Math.floor(texts.length * ((count * 0.618) % 1))];
     text.data = text.data.replace(/[a-z]{4,}|w\\d+x/, 'w' + count + 'x');
   };
+  window.addWord = (count) => {
+    const word = Object.assign(document.createElement('b'), {textContent: ' w' + count + 'x'});
+    texts[Math.floor(texts.length * ((count * 0.618) % 1))].after(word);
+  };
   window.drawn = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
   benchNodes;
 }`;
@@ -39,19 +43,24 @@ let changes = 0;
 async function compareReads(tab, rounds) {
   let known = 0;
   const plain = await tab.connection.attach(tab.targetId);
-  const trial = (changesWord, isDelta) => async () => {
+  const trial = (change, isDelta) => async () => {
     for (;;) {
       const {revision} = await tab.send('Ace.getAIPageContent', {sinceRevision: known});
       known = revision;
-      if (changesWord) await tab.evaluate(`changeWord(${++changes}), drawn()`);
+      if (change) await tab.evaluate(`${change}(${++changes}), drawn()`);
       const [reader, params] = isDelta ? [tab, {sinceRevision: revision}] : [plain, {}];
       const {answer, ms} = await reader.timed('Ace.getAIPageContent', params);
       assert.equal('delta' in answer, isDelta, 'a delta comes when it is asked for');
       // A word that is clipped or covered is no change.
-      if (!changesWord || JSON.stringify(answer).toLowerCase().includes(`w${changes}x`)) return ms;
+      if (!change || JSON.stringify(answer).toLowerCase().includes(`w${changes}x`)) return ms;
     }
   };
-  const trials = {Whole: trial(true, false), Word: trial(true, true), Idle: trial(false, true)};
+  const trials = {
+    Whole: trial('changeWord', false),
+    Word: trial('changeWord', true),
+    Element: trial('addWord', true),
+    Idle: trial(null, true),
+  };
   return interleave(rounds, trials);
 }
 
@@ -112,7 +121,7 @@ async function measure(scope, host, bench) {
     const nodes = await tab.evaluate(PREPARE);
     if (host.name == 'patched') {
       const ms = await compareReads(tab, 4 * bench.rounds);
-      const ratios = {'Word ÷ whole': ms.Word / ms.Whole, 'Idle ÷ whole': ms.Idle / ms.Whole};
+      const ratios = Object.fromEntries(['Word', 'Element', 'Idle'].map((kind) => [`${kind} ÷ whole`, ms[kind] / ms.Whole]));
       found.reads.push({Page: name, 'DOM nodes': nodes, ...ms, ...ratios});
     }
     if (name == 'dashboard') found.pushes.push({Host: host.name, ...(await measurePush(tab))});

@@ -87,6 +87,7 @@ impl User {
     }
 
     /// The output of a command that must end with this code.
+    #[cfg(target_os = "linux")]
     #[track_caller]
     fn fails(&self, expected: i32, args: &[&str]) -> String {
         let Ran { code, out, err } = self.run(args);

@@ -149,8 +149,11 @@ pub(crate) fn messages(effects: &[Effect], after: &Node) -> Vec<String> {
         _ => &[],
     });
     let shown = std::cell::LazyCell::new(|| folded_words(after.descendants()).replace(' ', ""));
-    let has_gone =
-        |text: &&String| !shown.contains(&fold(text.trim_end_matches('…')).replace(' ', ""));
+    // Most are still some node's very text, and then the whole page need not be folded.
+    let has_gone = |text: &&String| {
+        after.descendants().all(|node| node.text != **text)
+            && !shown.contains(&fold(text.trim_end_matches('…')).replace(' ', ""))
+    };
     let gone = added.filter(has_gone).map(|text| format!("briefly showed {}", quote(text)));
 
     let may_submit = effects.iter().any(|effect| {

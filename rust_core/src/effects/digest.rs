@@ -124,30 +124,17 @@ fn hash_shown(node: &Node, hasher: &mut DefaultHasher) {
     if node.role.is_empty() && node.name().is_empty() {
         return;
     }
-    (
-        &node.role,
-        text(node),
-        &node.label,
-        &node.placeholder,
-        &node.invalid,
-        &node.input_type,
-        &node.min,
-        &node.max,
-        &node.current,
-        &node.sort,
-    )
-        .hash(hasher);
-    (
-        node.expanded,
-        node.pressed,
-        node.selected,
-        node.disabled,
-        node.readonly,
-        node.required,
-        node.modal,
-        node.inert,
-    )
-        .hash(hasher);
+    let Node { role, label, placeholder, invalid, input_type, min, max, current, sort, .. } = node;
+    let all: [&str; 10] =
+        [role, text(node), label, placeholder, invalid, input_type, min, max, current, sort];
+    // Most are empty, and each piece costs the hasher a round.
+    (0_u8..).zip(all).filter(|(_, words)| !words.is_empty()).for_each(|own| own.hash(hasher));
+    let Node { expanded, pressed, selected, disabled, readonly, required, modal, inert, .. } =
+        *node;
+    let [expanded, pressed] = [expanded, pressed].map(|state| state.map_or(2, u8::from));
+    let states = [selected, disabled, readonly, required, modal, inert].map(u8::from);
+    hasher.write(&[expanded, pressed]);
+    hasher.write(&states);
     // A progress bar's value is not one that a person sets.
     if matches!(&*node.role, "progressbar" | "meter") {
         node.value.hash(hasher);
