@@ -148,6 +148,7 @@ rust::Box<ace::Scene> AceKeeper::Gather(Order order,
     }
     MarkAncestors();
   } else {
+    scene_.reset();
     states_.clear();
     has_links_ = order.include_links;
   }

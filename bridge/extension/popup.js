@@ -1,5 +1,6 @@
 // Shows what the host has said of the shared tabs, and passes on the person's presses.
 
+// Opening this also grants `activeTab`, without which the agent's `open` would count as cross-site.
 const [current] = await chrome.tabs.query({active: true, currentWindow: true});
 /** @type {Map<number, HTMLElement>} */
 const sections = new Map();

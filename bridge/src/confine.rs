@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::session::Rejection;
 use crate::tabs::Tabs;
 
-const ELSEWHERE: &str = "that would reach beyond the tabs which were named with --tab or --window";
+const ELSEWHERE: &str = "that would reach beyond the tabs which were named with --tab or --window; \
+    for downloads or saved logins, add --isolated";
 
 /// A tab draws frames for a picture then too, and the person's window stays where it is.
 pub(crate) fn in_place_of_raising() -> (&'static str, Value) {

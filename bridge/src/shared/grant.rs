@@ -129,8 +129,13 @@ impl Grant {
         self.tabs.len() < MOST_TABS
     }
 
+    /// What a page opens from now on is not that session's doing.
+    pub fn release(&mut self) {
+        (self.holder, self.acted) = (None, UNIX_EPOCH);
+    }
+
     pub fn follows_input(&self) -> bool {
-        self.holder.is_some() && self.acted.elapsed().is_ok_and(|passed| passed < AFTER_INPUT)
+        self.acted.elapsed().is_ok_and(|passed| passed < AFTER_INPUT)
     }
 
     pub fn note_action(&mut self, words: String) {

@@ -228,6 +228,11 @@ impl Hub {
             "Page.captureScreenshot" => grant.note_look("Took a picture"),
             _ => {}
         }
+        if method == "Page.navigate" && !grant.allows(params["url"].as_str().unwrap_or_default()) {
+            // Back skips a page that was left without a gesture, and the person will want it.
+            let gesture = json!({"expression": "", "userGesture": true});
+            self.send_at(&seat, "Runtime.evaluate", gesture, |_, _| {});
+        }
         let (name, own) = (method.to_owned(), seat.clone());
         self.send_at(&seat, method, params, move |hub, outcome| {
             _ = hub.pass_answer(&caller, &own, &name, outcome)

@@ -177,9 +177,7 @@ impl Hub {
         {
             self.unseat(&tab);
         }
-        self.grants
-            .iter_mut()
-            .for_each(|grant| _ = grant.holder.take_if(|holder| *holder == visit));
+        self.grants.iter_mut().filter(|grant| grant.holder == Some(visit)).for_each(Grant::release);
         self.visits.remove(&visit);
     }
 

@@ -37,7 +37,8 @@ pub struct Desktop {
 
 impl Desktop {
     pub async fn of(user: &User) -> Self {
-        let terms = ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x1000x24"];
+        let terms =
+            ["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1400x1000x24"];
         let mut screen = Group::start(Command::new("Xvfb").args(terms).stdout(Stdio::piped()));
         let number =
             BufReader::new(screen.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();

@@ -111,10 +111,8 @@ impl Page {
         result.messages = verify::messages(&result.effects, &shown.content);
         result.focus = verify::focus(&result.effects, &shown.content);
         for effect in &result.effects {
-            if self.browser.0.is_shared && matches!(effect.kind, EffectKind::NewTarget { .. }) {
-                result
-                    .messages
-                    .push("the browser may have put that tab in front of the person".into());
+            if self.browser.0.is_shared && may_raise(&effect.kind) {
+                result.messages.push("the browser may have put that in front of the person".into());
             } else if let EffectKind::Download { download, .. } = &effect.kind
                 && is_pdf_name(&download.suggested_filename)
                 && download.url.starts_with("http")
@@ -210,5 +208,13 @@ impl Page {
         let flat = described["node"]["attributes"].as_array().map_or(&[][..], Vec::as_slice);
         let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
         Ok(flat.chunks_exact(2).map(|pair| (text(&pair[0]), text(&pair[1]))).collect())
+    }
+}
+
+/// Other dialogs wait until the person comes to their tab.
+fn may_raise(effect: &EffectKind) -> bool {
+    match effect {
+        EffectKind::Dialog { dialog_type, .. } => dialog_type == "beforeunload",
+        _ => matches!(effect, EffectKind::NewTarget { .. }),
     }
 }

@@ -33,9 +33,10 @@ impl Stock {
         let changed = scene.reworded_from(base).filter(|_| !self.tree.stock.truncated)?;
         let (then, now) = (survey.on(base), survey.on(scene));
         let (mut parts, mut room) = (Vec::<(usize, Node)>::new(), MOST_NODES);
+        // A box that has moved comes before what is in it, so no part has one for its root.
         for &node in &changed {
             if parts.last().is_none_or(|&(root, _)| !scene.subtree(root).contains(&node)) {
-                let (root, old) = self.part_around(node, &then, &changed, &mut room)?;
+                let (root, old) = self.part_around(node, &then, &mut room)?;
                 parts.retain(|&(earlier, _)| earlier < root);
                 parts.push((root, old));
             }
@@ -61,13 +62,12 @@ impl Stock {
             .then(|| Grafted { stock: self.tree.stock.clone(), grafts: Arc::new(grafts) })
     }
 
-    /// The nearest element around the node that has stayed in place, and that comes out by itself
-    /// as it is in the tree. What is built on the way is taken from `room`.
+    /// The nearest element around the node that comes out by itself as it is in the tree.
+    /// What is built on the way is taken from `room`.
     fn part_around(
         &self,
         node: usize,
         then: &Semantics,
-        changed: &[usize],
         room: &mut usize,
     ) -> Option<(usize, Node)> {
         let scene = then.scene;
@@ -82,9 +82,7 @@ impl Stock {
             |&above: &usize| then.is_control(above) || then.role(above).name == "heading";
         for &root in &around[around.iter().rposition(is_merging).unwrap_or(0)..] {
             let listed = path.iter().find(|listed| listed.id == scene.key(root));
-            let Some(&listed) = listed.filter(|_| changed.binary_search(&root).is_err()) else {
-                continue;
-            };
+            let Some(&listed) = listed else { continue };
             *room = room.checked_sub(scene.subtree(root).len())?;
             if let Some(old) = part(then, root).filter(|old| old == listed) {
                 return Some((root, old));

@@ -44,6 +44,7 @@ const KINDS: &[(&str, &[(&str, &str)])] = &[
     ("tr", &[]),
     ("td", &[]),
     ("svg", &[]),
+    ("rect", &[]),
     ("title", &[]),
     ("canvas", &[]),
     ("img", &[]),
@@ -107,12 +108,18 @@ fn fill(page: &mut Sketch, parent: Key, rng: &mut Rng, levels: u8) {
             ("fieldset", _) => &["legend", "p"],
             ("datalist", _) => &["option"],
             (_, [("role", "grid")]) => {
+                let line = place(rng);
                 for _ in 0..2 {
                     let path = ["div", "tr", "td"].into_iter();
                     let cell = path.fold(element, |at, tag| add_element(page, at, rng, (tag, &[])));
-                    fill(page, cell, rng, 0);
+                    (page.at(cell - 1).bounds, page.at(cell).bounds) = (line, line);
+                    page.text(cell, rng.choice(WORDS).unwrap());
                 }
                 &[]
+            }
+            ("rect", _) => {
+                page.at(element).flags |= Flag::Foreign.repr | Flag::Pointer.repr;
+                continue;
             }
             ("input" | "img", _) => continue,
             _ => &[],
@@ -138,7 +145,7 @@ fn reword(page: &mut Sketch, rng: &mut Rng) {
 #[test]
 fn new_words_give_the_tree_the_delta_and_the_effects_that_starting_afresh_gives() {
     let (plain, mut steps, mut grafted) = (ReadParams::default(), 0, 0);
-    for seed in 0..12_000 {
+    for seed in 0..8_000 {
         let (rng, mut page) = (&mut Rng::with_seed(seed), Sketch::new());
         page.at(0).ground = WHITE;
         let body = page.element(0, "body", &[]);

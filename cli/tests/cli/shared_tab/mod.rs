@@ -67,7 +67,16 @@ async fn it_works_as_any_other_for_the_commands_mcp_and_the_packages() {
     user.ok(&["batch", "long.json"]);
     assert_eq!(tab.eval("document.querySelector('textarea').value.length").await, 680_000);
     tab.eval("document.querySelector('textarea').remove()").await;
+    let mut watch = user.command(env!("CARGO_BIN_EXE_ace"));
+    let mut watch =
+        watch.arg("watch").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(watch.stderr.take().unwrap()).lines().next();
     assert_shows(user.ok(&["click", "Save"]), &["1 saved"]);
+    assert_shows(
+        BufReader::new(watch.stdout.take().unwrap()).lines().next().unwrap().unwrap(),
+        &["1 saved"],
+    );
+    watch.kill().and_then(|()| watch.wait()).unwrap();
     assert_shows(person.look("Clicked “Save”", "in-use").await, &["ace session default"]);
 
     assert_shows(
@@ -114,6 +123,11 @@ async fn at_another_site_it_is_suspended_until_the_person_allows_that() {
         .await;
     let save = ace_tests::id_of(&user.ok(&["--shared", "read"]), "Save").to_string();
 
+    tab.eval("document.cookie = 'login=kim; SameSite=Strict'").await;
+    user.ok(&["open", "--new-tab", &site.page("/own", "Own")]);
+    assert_eq!(site.header("/own", "cookie").as_deref(), Some("login=kim"));
+    user.ok(&["tabs", "--switch", &tab.id]);
+
     let mut told = user.fails(9, &["click", "Pay"]);
     assert_shows(&told, &["suspended", "Allow this site"]);
     tab.until("document.title.includes('4711')").await;
@@ -126,11 +140,22 @@ async fn at_another_site_it_is_suspended_until_the_person_allows_that() {
     );
 
     // Back at its own site it needs no new consent.
-    tab.eval("history.back()").await;
+    person.desktop.press("alt+Left");
     person.expect_badge("ON").await;
     assert_shows(user.fails(3, &["click", &save]), &["stale_id"]);
+    user.ok(&["open", &site.page("/next", "Next")]);
+    user.fails(9, &["open", &site.cross_site_url("/bank")]);
+    person.desktop.press("alt+Left");
+    person.desktop.await_front("/next").await;
+    person.expect_badge("ON").await;
     user.fails(9, &["open", &site.cross_site_url("/bank")]);
     person.press("Allow this site", "This tab is shared").await;
+    assert_shows(user.ok(&["read"]), &["Balance 4711"]);
+
+    // The browser takes the debugger off a page with another extension's frame.
+    tab.eval("dispatchEvent(new Event('menu'))").await;
+    person.expect_refusal("keeps extensions from debugging").await;
+    tab.eval("document.querySelector('iframe').remove()").await;
     assert_shows(user.ok(&["read"]), &["Balance 4711"]);
 }
 
@@ -142,7 +167,7 @@ async fn the_agent_works_behind_the_persons_tab_and_says_when_it_cannot() {
     person
         .share_page(
             "/",
-            &format!("{COUNTER}<input aria-label=Note><a href=/more target=_blank>More</a>"),
+            &format!("{COUNTER}<input aria-label=Note><button onclick='out.append(confirm(`Sure?`))'>Ask</button><a href=/more target=_blank>More</a>"),
         )
         .await;
     let own = person.visit(&site.page("/own", "<title>Letter</title><input autofocus>")).await;
@@ -153,6 +178,7 @@ async fn the_agent_works_behind_the_persons_tab_and_says_when_it_cannot() {
         user.ok(&["--shared", "do", "click Save", "type Note hello"]),
         &["1 saved", "hello"],
     );
+    assert_shows(user.ok(&["do", "click Ask", "click OK"]), &["Sure?", "savedtrue"]);
     user.ok(&["screenshot"]);
     assert_shows(user.ok(&["open", "--new-tab", &site.url("/more")]), &["More of it"]);
     user.ok(&["screenshot"]);

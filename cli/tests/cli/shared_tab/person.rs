@@ -41,6 +41,25 @@ impl Tab {
     }
 }
 
+/// Another extension, which puts its own frame in a page as a password manager does.
+fn neighbour(user: &User) -> PathBuf {
+    let (folder, everywhere) = (user.home.path().join("other"), ["<all_urls>"]);
+    std::fs::create_dir(&folder).unwrap();
+    let manifest = json!({
+        "manifest_version": 3, "name": "Other", "version": "1",
+        "content_scripts": [{"matches": everywhere, "js": ["page.js"], "run_at": "document_start"}],
+        "web_accessible_resources": [{"matches": everywhere, "resources": ["menu.html"]}],
+    });
+    user.write("other/manifest.json", manifest.to_string());
+    user.write("other/menu.html", "Menu");
+    user.write(
+        "other/page.js",
+        "addEventListener('menu', () => document.body.insertAdjacentHTML('beforeend',
+            `<iframe src=${chrome.runtime.getURL('menu.html')}></iframe>`))",
+    );
+    folder
+}
+
 impl Person {
     pub async fn new() -> Self {
         Self::after(|_| {}).await
@@ -52,7 +71,8 @@ impl Person {
         let mut desktop = Desktop::of(&user).await;
         let installed: Value = user.ok(&["extension", "install", "--json"]).parse().unwrap();
         prepare(&user);
-        let extension = format!("--load-extension={}", installed["extension"].as_str().unwrap());
+        let (own, other) = (installed["extension"].as_str().unwrap(), neighbour(&user));
+        let extension = format!("--load-extension={own},{}", other.display());
         let address = desktop
             .start_browser(&user, &[&extension, "--remote-debugging-port=0", "about:blank"])
             .await;
