@@ -94,6 +94,8 @@ impl Hub {
         self.forget_lapse(tab);
         // The extension obeys only for the tabs that it has been shown.
         self.show();
+        // A barred page refuses to be left too, and its old session would not tell of its frames.
+        self.order(tab, Task::Detach, |_, _| {});
         let target_id = tab.to_owned();
         self.order(tab, Task::Attach, move |hub, outcome| match outcome {
             Err(cause) if !cause.contains("already attached") => {
@@ -266,6 +268,10 @@ impl Hub {
             Err(cause) => {
                 match cause.parse::<Value>().ok().filter(|error| error["code"].is_i64()) {
                     Some(error) => visit.answer(caller, "error", &error),
+                    // The session stays, but the browser refuses every command on it.
+                    None if cause.contains("chrome-extension://") => {
+                        self.withdraw(&seat.tab, Lapse::Barred(cause))
+                    }
                     None => visit.answer(caller, "error", &Rejection::failed(cause)),
                 }
             }

@@ -152,7 +152,7 @@ async fn at_another_site_it_is_suspended_until_the_person_allows_that() {
     person.press("Allow this site", "This tab is shared").await;
     assert_shows(user.ok(&["read"]), &["Balance 4711"]);
 
-    // The browser takes the debugger off a page with another extension's frame.
+    // The browser refuses every command on a page with another extension's frame.
     tab.eval("dispatchEvent(new Event('menu'))").await;
     person.expect_refusal("keeps extensions from debugging").await;
     tab.eval("document.querySelector('iframe').remove()").await;
