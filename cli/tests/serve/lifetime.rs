@@ -142,5 +142,5 @@ async fn the_doctor_reads_a_page() {
     assert!(output.status.success(), "{output:?}");
     let report = String::from_utf8(output.stdout).unwrap();
     let steps: Vec<_> = report.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!(steps, ["browser", "version", "host", "read"]);
+    assert_eq!(steps, ["browser", "version", "host", "read", "sharing"]);
 }
