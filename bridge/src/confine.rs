@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::session::Rejection;
 use crate::tabs::Tabs;
+use crate::text;
 
 const ELSEWHERE: &str = "that would reach beyond the tabs which were named with --tab or --window; \
     for downloads or saved logins, add --isolated";
@@ -59,8 +60,4 @@ pub(crate) fn hides(tabs: &Tabs, method: &str, event: &str) -> bool {
         let target = &event.parse::<Value>().unwrap_or_default()["params"]["targetInfo"];
         ["targetId", "openerId"].iter().all(|id| tabs.get(text(&target[id])).is_none())
     }
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }

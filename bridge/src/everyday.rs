@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite;
 use url::Url;
 
-use crate::Error;
+use crate::{Error, text};
 
 const SWITCH: &str = "chrome://inspect/#remote-debugging";
 /// Of the tabs that fit, so many are listed.
@@ -104,10 +104,10 @@ impl Everyday {
         let fits = |tab: &Value| {
             ["title", "url"]
                 .iter()
-                .any(|field| text(tab, field).to_lowercase().contains(&words.to_lowercase()))
+                .any(|field| text(&tab[field]).to_lowercase().contains(&words.to_lowercase()))
         };
         let unit = |(tab, window): &(&Value, String)| match choice {
-            Choice::Tab(_) => text(tab, "targetId").to_owned(),
+            Choice::Tab(_) => text(&tab["targetId"]).to_owned(),
             Choice::Window(_) => window.clone(),
         };
         let fitting: Vec<_> = tabs.iter().filter(|(tab, _)| fits(tab)).collect();
@@ -116,11 +116,11 @@ impl Everyday {
             0 => ace_cdp::Error::NotFound(format!("no tab has {words:?} in its title or address")),
             1 => {
                 let chosen = tabs.iter().filter(|own| units.contains(&unit(own)));
-                return Ok(chosen.map(|(tab, _)| text(tab, "targetId").to_owned()).collect());
+                return Ok(chosen.map(|(tab, _)| text(&tab["targetId"]).to_owned()).collect());
             }
             count => {
                 let titles: Vec<_> =
-                    fitting.iter().take(LISTED).map(|(tab, _)| text(tab, "title")).collect();
+                    fitting.iter().take(LISTED).map(|(tab, _)| text(&tab["title"])).collect();
                 let kind = if matches!(choice, Choice::Tab(_)) { "tabs" } else { "windows" };
                 ace_cdp::Error::Ambiguous(format!(
                     "{words:?} fits {count} {kind}: {titles:?}; give more of one's title or address"
@@ -129,10 +129,6 @@ impl Everyday {
         };
         Err(refusal.into())
     }
-}
-
-fn text<'a>(tab: &'a Value, field: &str) -> &'a str {
-    tab[field].as_str().unwrap_or_default()
 }
 
 /// `None` if nothing listens. The file outlasts the browser, and anything may have its port by now.

@@ -48,3 +48,7 @@ fn now_ms() -> f64 {
     static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
     ms_since(*EPOCH)
 }
+
+fn text(value: &serde_json::Value) -> &str {
+    value.as_str().unwrap_or_default()
+}

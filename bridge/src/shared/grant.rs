@@ -125,6 +125,10 @@ impl Grant {
         old.or(is_over(self.used, IDLE).then_some(Lapse::Idle))
     }
 
+    pub fn is_offered_to(&self, visit: VisitId) -> bool {
+        self.holder.is_none_or(|holder| holder == visit)
+    }
+
     pub fn has_room(&self) -> bool {
         self.tabs.len() < MOST_TABS
     }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+use serde_json::json;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::hub::Hub;
+use super::hub::{Hub, parse};
 use super::messages::{Card, TabId, Task};
 
 /// Runs a function once for each `id`, and gives the same result when it is asked again. The bridge
@@ -122,7 +122,7 @@ fn awaiting_end_of(sent: Pending) -> Pending {
     let task = Task::Send { session_id, method: "Page.getFrameTree".into(), params: json!({}) };
     let then: Then = Box::new(move |hub, outcome| {
         let result = outcome.and_then(|tree| {
-            let tree: Value = tree.get().parse().unwrap_or_default();
+            let tree = parse(&tree);
             let has_failed = method == "Page.navigate"
                 && tree["frameTree"]["frame"]["unreachableUrl"].is_string();
             let result =

@@ -23,7 +23,7 @@ use super::terms;
 use super::visit::{Side, Visit, VisitId};
 use crate::session::Rejection;
 use crate::tabs::{Scope, Tabs};
-use crate::{lock, proxy};
+use crate::{lock, proxy, text};
 
 const SWEEP_PERIOD: Duration = Duration::from_secs(1);
 
@@ -167,8 +167,4 @@ impl Overseer {
             hub.grant_of(&tab).map(work)
         })
     }
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }

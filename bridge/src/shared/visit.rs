@@ -106,7 +106,7 @@ impl Hub {
             return self.obey_at_seat(caller, &method, params);
         }
         let target_id = params["targetId"].as_str().unwrap_or_default();
-        let is_offered = |grant: &&Grant| grant.holder.is_none_or(|holder| holder == visit);
+        let is_offered = |grant: &&Grant| grant.is_offered_to(visit);
         let result = match &*method {
             INTRODUCE => {
                 let name = params["name"].as_str().unwrap_or_default().chars().take(LONGEST_NAME);
@@ -183,10 +183,7 @@ impl Hub {
 
     /// A grant has one session at a time.
     fn claim(&mut self, visit: VisitId, target_id: &str) -> Result<(), Rejection> {
-        match self
-            .find(target_id)
-            .filter(|(grant, _)| grant.holder.is_none_or(|holder| holder == visit))
-        {
+        match self.find(target_id).filter(|(grant, _)| grant.is_offered_to(visit)) {
             Some((grant, tab)) if !grant.allows(&tab.address) => {
                 Err(Rejection::forbidden(Lapse::Suspended))
             }
