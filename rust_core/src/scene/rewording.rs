@@ -7,13 +7,20 @@ use crate::text::is_blank;
 const PIECE: usize = 1_024;
 
 impl Scene {
-    /// The nodes whose words or bounds are not those in `base`. `None` if anything else differs.
+    /// Whether the same boxes clip and cover, in the same places.
+    pub(crate) fn has_stage_of(&self, base: &Self) -> bool {
+        let (now, then) = (&self.facts, &base.facts);
+        (&now.ports, &now.clips, &now.backgrounds) == (&then.ports, &then.clips, &then.backgrounds)
+    }
+
+    /// The nodes whose words, bounds or port are not those in `base`. `None` if anything else
+    /// differs, clips and backgrounds aside: those matter only to what is seen.
     pub(crate) fn reworded_from(&self, base: &Self) -> Option<Vec<usize>> {
         let (now, then) = (&self.facts, &base.facts);
         let has_same_parts = self.len() == base.len()
             && now.attributes.len() == then.attributes.len()
-            && (&now.ports, &now.clips) == (&then.ports, &then.clips)
-            && (&now.backgrounds, now.truncated) == (&then.backgrounds, then.truncated);
+            && now.ports.iter().map(|port| port.node).eq(then.ports.iter().map(|port| port.node))
+            && now.truncated == then.truncated;
         if !has_same_parts {
             return None;
         }
@@ -31,7 +38,9 @@ impl Scene {
         {
             return None;
         }
-        let mut changed = Vec::new();
+        let moved = now.ports.iter().zip(&then.ports).filter(|(own, old)| own != old);
+        let mut changed: Vec<_> =
+            moved.map(|(port, _)| port.node as usize).filter(|&node| node < self.len()).collect();
         for (node, (own, old)) in now.records.iter().zip(&then.records).enumerate() {
             let Record { key, tag, text, bounds, .. } = *old;
             if (Record { key, tag, text, bounds, ..*own }) != *old || !is_same(own.tag, tag) {
@@ -47,6 +56,7 @@ impl Scene {
                 changed.push(node);
             }
         }
+        changed.sort_unstable();
         Some(changed)
     }
 }

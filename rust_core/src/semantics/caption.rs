@@ -59,8 +59,12 @@ impl Semantics<'_> {
             if scene.bounds(at).height() <= TALLEST_BOX && !scene.bounds(at).is_empty() {
                 place = scene.bounds(at);
             }
-            let Some(words) = found.map(|words| self.relations.cite(words)) else { continue };
-            let (content, bounds) = (self.content(words), scene.bounds(words));
+            let Some(words) = found else { continue };
+            // The neighbour may be the whole application, which must not be cited for nothing.
+            if !self.may_be_caption(words, role.ends_with("cell")) {
+                return None;
+            }
+            let bounds = scene.bounds(self.relations.cite(words));
             let is_near = if bounds.shares_rows_with(place) {
                 (place.left - bounds.right).max(bounds.left - place.right) <= ASIDE
             } else {
@@ -68,17 +72,19 @@ impl Semantics<'_> {
                     && bounds.shares_columns_with(place)
                     && (0.0..=ABOVE).contains(&(place.top - bounds.bottom))
             };
-            // A cell is named by the first of its row, and not by the figure before it.
-            let is_other_column = role.ends_with("cell")
-                && scene
-                    .earlier_siblings(words)
-                    .take(SIBLINGS)
-                    .any(|cell| self.content(cell).has_text);
-            let is_plain = !content.has_controls && !self.is_control(words) && content.blocks <= 1;
-            let is_short = scene.subtree(words).len() <= CAPTION_NODES;
-            return (is_near && is_plain && is_short && !is_other_column).then_some(words);
+            return is_near.then_some(words);
         }
         None
+    }
+
+    /// Whatever its words are, and wherever it is.
+    fn may_be_caption(&self, words: usize, is_cell: bool) -> bool {
+        let (scene, content) = (self.scene, self.content(words));
+        // A cell is named by the first of its row, and not by the figure before it.
+        let is_other_column = is_cell
+            && scene.earlier_siblings(words).take(SIBLINGS).any(|cell| self.content(cell).has_text);
+        let is_plain = !content.has_controls && !self.is_control(words) && content.blocks <= 1;
+        is_plain && scene.subtree(words).len() <= CAPTION_NODES && !is_other_column
     }
 
     fn is_offered_control(&self, node: usize) -> bool {

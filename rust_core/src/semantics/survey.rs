@@ -38,9 +38,15 @@ impl Survey {
         }
     }
 
-    /// Whether this survey of `base` holds for a rewording of it, as far as the subtree of `root`
-    /// goes. The `changed` nodes are those in that subtree.
-    pub fn outlasts(&self, base: &Scene, scene: &Scene, root: usize, changed: &[usize]) -> bool {
+    /// Whether this survey of `base` holds for a rewording of it. The `changed` nodes all lie
+    /// below the `roots`.
+    pub fn outlasts(
+        &self,
+        base: &Scene,
+        scene: &Scene,
+        roots: &[usize],
+        changed: &[usize],
+    ) -> bool {
         let (then, now) = (self.on(base), self.on(scene));
         // Values, faces and secrets are worked out for the page as a whole.
         let holds = |node| {
@@ -48,7 +54,7 @@ impl Survey {
                 && !now.is_on_face(node)
                 && then.guesses_by_boxes(node) == now.guesses_by_boxes(node)
         };
-        scene.subtree(root).chain(scene.ancestors(root)).all(holds)
+        roots.iter().all(|&root| scene.subtree(root).chain(scene.ancestors(root)).all(holds))
             && self.sights.outlast(base, scene, changed)
     }
 }

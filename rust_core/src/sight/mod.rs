@@ -65,8 +65,13 @@ impl Sights {
         let boxes = changed.iter().flat_map(|&node| [base.bounds(node), scene.bounds(node)]);
         let reach =
             boxes.filter(|bounds| !bounds.is_empty()).reduce(Rect::union).unwrap_or_default();
-        changed.iter().all(|&node| !sets_stage(node) && sight(base, node) == sight(scene, node))
-            && self.lookalikes.iter().all(|&text| base.bounds(text).intersection(reach).is_empty())
+        let spares_others = scene.has_stage_of(base)
+            && !changed.iter().any(|&node| sets_stage(node))
+            && self.lookalikes.iter().all(|&text| base.bounds(text).intersection(reach).is_empty());
+        match spares_others {
+            true => changed.iter().all(|&node| sight(base, node) == sight(scene, node)),
+            false => Self::of(scene).of_nodes == self.of_nodes,
+        }
     }
 }
 

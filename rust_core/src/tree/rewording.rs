@@ -47,10 +47,7 @@ impl Stock {
         let (roots, mut grafts) =
             (parts.iter().map(|&(root, _)| root).collect::<Vec<_>>(), BTreeMap::new());
         for (root, old) in parts {
-            let end = changed.partition_point(|&node| node < scene.subtree(root).end);
-            let inside = &changed[changed.partition_point(|&node| node < root)..end];
             let new = part(&now, root).filter(|new| has_shape_of(new, &old))?;
-            survey.outlasts(base, scene, root, inside).then_some(())?;
             grafts.insert(old.id, Graft { old, new });
         }
         let newly_cited = now.relations.cited.take();
@@ -58,8 +55,11 @@ impl Stock {
             |node| self.cited.contains(&base.key(node)) || newly_cited.contains(&scene.key(node));
         let is_read =
             |&root: &usize| scene.subtree(root).chain(scene.ancestors(root)).any(is_cited);
-        (!roots.iter().any(is_read) && !then.has_embedded_values() && !now.has_embedded_values())
-            .then(|| Grafted { stock: self.tree.stock.clone(), grafts: Arc::new(grafts) })
+        let holds = !roots.iter().any(is_read)
+            && !then.has_embedded_values()
+            && !now.has_embedded_values()
+            && survey.outlasts(base, scene, &roots, &changed);
+        holds.then(|| Grafted { stock: self.tree.stock.clone(), grafts: Arc::new(grafts) })
     }
 
     /// The nearest element around the node that comes out by itself as it is in the tree.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ace_core::capture::Capture;
 use ace_core::effects::{Noise, Watch};
-use ace_core::scene::{Color, Flag, Key, Port, Rect};
+use ace_core::scene::{Clip, Color, Facts, Flag, Key, Port, Rect};
 use ace_core::wire::{Delta, ReadParams};
 use fastrand::Rng;
 
@@ -84,9 +84,11 @@ fn add_element(
         record.set(flag, true);
     }
     let (rect, is_wheeled) = (record.bounds, record.has(Flag::WheelListener));
-    if is_wheeled {
+    if is_wheeled || rng.u8(..24) == 0 {
         page.0.ports.push(Port { node: element, rect, clips_y: true, ..Port::default() });
-    } else if rng.u8(..16) == 0 {
+    } else if rng.u8(..32) == 0 {
+        page.0.clips.push(Clip { node: element, rect });
+    } else if rng.u8(..12) == 0 {
         (record.ground, record.paint_order) = (WHITE, rng.u32(..3));
         page.paint(element);
     }
@@ -138,8 +140,48 @@ fn reword(page: &mut Sketch, rng: &mut Rng) {
         page.at(node).key += 10_000 * rng.u32(..2);
     }
     if !page.at(node).has(Flag::Text) || rng.bool() {
-        page.at(node).bounds = place(rng);
+        let rect = place(rng);
+        page.at(node).bounds = rect;
+        let Facts { ports, clips, backgrounds, .. } = &mut page.0;
+        ports.iter_mut().filter(|own| own.node == node).for_each(|own| own.rect = rect);
+        clips.iter_mut().filter(|own| own.node == node).for_each(|own| own.rect = rect);
+        backgrounds.iter_mut().filter(|own| own.node == node).for_each(|own| own.rect = rect);
     }
+    // Longer words may also make a box scroll, or stop it.
+    if rng.u8(..8) == 0 {
+        rng.choice(&mut page.0.ports).unwrap().reach.down = f32::from(rng.u8(..3)) * 40.0;
+    }
+}
+
+/// Whether the tree after `change` is grafted onto the one before.
+fn is_grafted(page: &mut Sketch, change: impl FnOnce(&mut Sketch)) -> bool {
+    let before = Arc::new(Capture::from(page.scene()));
+    before.tree(&ReadParams::default());
+    change(page);
+    let mut after = Capture::from(page.scene());
+    after.follow(&before);
+    after.tree(&ReadParams::default()).has_grafts()
+}
+
+#[test]
+fn neither_a_field_beside_the_application_nor_a_badge_that_grows_costs_the_whole_tree() {
+    let mut page = Sketch::new();
+    let body = page.element(0, "body", &[]);
+    let application = page.element(body, "main", &[]);
+    page.holding(application, "button", &[], "Save");
+    let line = page.element(application, "p", &[]);
+    let badge = page.element(line, "span", &[]);
+    page.at(badge).set(Flag::Block, false);
+    page.paint(badge);
+    let count = page.text(badge, "9");
+    page.element(body, "input", &[]);
+
+    assert!(is_grafted(&mut page, |page| page.write(count, "8")));
+    assert!(is_grafted(&mut page, |page| {
+        page.write(count, "10");
+        page.at(badge).bounds.right += 8.0;
+        page.0.backgrounds[0].rect.right += 8.0;
+    }));
 }
 
 #[test]
