@@ -48,9 +48,19 @@ impl Page {
 
     /// The document that a step has led to, once it is ready.
     pub(super) async fn load(&mut self, step: &Step) -> Result<Arc<PageContent>> {
+        let deadline = Instant::now() + step.patience(LOAD_PATIENCE);
+        self.await_readiness(step.patience(READY_WAIT), deadline).await
+    }
+
+    /// The host answers once the document is ready, or after `wait`.
+    pub(super) async fn await_readiness(
+        &mut self,
+        wait: Duration,
+        deadline: Instant,
+    ) -> Result<Arc<PageContent>> {
         let mut params = ReadParams::default();
-        params.wait_for_ready_ms = Some(millis(step.patience(READY_WAIT)));
-        self.outlast(&params, Instant::now() + step.patience(LOAD_PATIENCE)).await
+        params.wait_for_ready_ms = Some(millis(wait));
+        self.outlast(&params, deadline).await
     }
 
     /// Asks again while the page is hung, until the deadline.

@@ -16,7 +16,6 @@ const TEXT_PATIENCE: Duration = Duration::from_secs(10);
 const DOWNLOAD_PATIENCE: Duration = Duration::from_secs(60);
 /// A small download ends within this, and then needs no step of its own.
 const DOWNLOAD_GRACE: Duration = Duration::from_secs(2);
-const LOADING_PAUSE: Duration = Duration::from_millis(100);
 
 impl Page {
     pub(super) async fn wait(&mut self, step: &Step, result: &mut StepResult) -> Result<()> {
@@ -33,16 +32,21 @@ impl Page {
         let (wanted, folded) = (step.action == Verb::Wait, fold(text));
         let is_over = |page: &PageContent| {
             folded_words(page.content.descendants()).contains(&folded) == wanted
-                && (wanted || page.ready)
         };
         let patience = step.patience(TEXT_PATIENCE);
-        match self.until(patience, is_over).await? {
-            Some(_) => Ok(()),
-            None => {
-                let how = if wanted { "appear" } else { "go" };
-                Err(Error::timeout(format!("waiting for {} to {how}", quote(text)), patience))
+        let deadline = Instant::now() + patience;
+        let left = || deadline.saturating_duration_since(Instant::now());
+        while let Some(page) = self.until(left(), is_over).await? {
+            if wanted || page.ready {
+                return Ok(());
+            } else if left().is_zero() {
+                break;
             }
+            // The words may be missing only because the document is still loading.
+            self.await_readiness(left(), deadline).await?;
         }
+        let how = if wanted { "appear" } else { "go" };
+        Err(Error::timeout(format!("waiting for {} to {how}", quote(text)), patience))
     }
 
     /// Waits until the page, as the agent sees it, meets a condition. Gives it uncensored.
@@ -61,9 +65,7 @@ impl Page {
                 return Ok(None);
             }
             let stirs = stirs.get_or_insert_with(|| Stirs::of(self));
-            // No event tells that a document has become ready.
-            let soon = (!page.ready).then(|| deadline.min(Instant::now() + LOADING_PAUSE));
-            _ = tokio::time::timeout_at(soon.unwrap_or(deadline).into(), stirs.next(self)).await;
+            _ = tokio::time::timeout_at(deadline.into(), stirs.next(self)).await;
         }
     }
 

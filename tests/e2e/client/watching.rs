@@ -67,3 +67,14 @@ async fn a_wait_hears_of_a_change_that_no_script_announces() {
     let receipt = timeout(Duration::from_secs(30), agent.act(wait)).await.unwrap().unwrap();
     assert!(receipt.ok, "{}", json!(receipt));
 }
+
+#[tokio::test]
+async fn words_that_a_loading_document_has_yet_to_show_have_not_gone() {
+    let mut agent = Agent::with("<p>Start").await;
+    let load = "document.open(); document.write('<h1>Report</h1><p id=out></p>');
+        setTimeout(() => { out.textContent = 'Working'; document.close() }, 600);
+        setTimeout(() => out.textContent = 'Done', 2500)";
+    agent.eval(load).await;
+    agent.must(Step::new(Verb::WaitGone).with_text("Working")).await;
+    assert_eq!(agent.eval("out.textContent").await, "Done");
+}
