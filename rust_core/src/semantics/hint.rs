@@ -38,6 +38,11 @@ impl Semantics<'_> {
         scene.children(title).next().map(|text| scene.text(text))
     }
 
+    pub fn tooltip(&self, node: usize) -> Option<&str> {
+        let mut names = HINT_ATTRIBUTES.iter().filter(|name| !name.ends_with("icon"));
+        names.find_map(|name| self.scene.filled_attribute(node, name))
+    }
+
     /// A clue that only an icon would have: a tooltip, an SVG title, an icon class or a file name.
     pub fn icon_hint(&self, node: usize) -> Option<String> {
         let scene = self.scene;

@@ -52,11 +52,12 @@ pub fn name_control(semantics: &Semantics, element: usize, node: &mut Node) {
         Source::Tooltip if semantics.is_item(element) => {}
         _ => node.label = name.text,
     }
-    // Markers and thumbnails often share one `alt`, and only their tooltips differ.
-    if let Some(title) = semantics.scene.filled_attribute(element, "title").filter(|title| {
-        semantics.scene.tag(element) == "img" && node.label.is_empty() && !holds(&node.text, title)
-    }) {
-        node.label = excerpt(title, IDENTIFYING_BYTES);
+    // Markers and thumbnails often share one `alt`, and a sign says little, so tooltips tell them apart.
+    let says_little = semantics.scene.tag(element) == "img"
+        || is_named_by_content && semantics.is_control(element) && is_sign(&node.text);
+    let tooltip = (says_little && node.label.is_empty()).then(|| semantics.tooltip(element));
+    if let Some(tooltip) = tooltip.flatten().filter(|tooltip| !holds(&node.text, tooltip)) {
+        node.label = excerpt(tooltip, IDENTIFYING_BYTES);
     }
     // A widget's text is its value.
     let is_named = match role.name {
@@ -77,6 +78,12 @@ pub fn name_control(semantics: &Semantics, element: usize, node: &mut Node) {
             node.label = "editor".into();
         }
     }
+}
+
+/// Symbols, or a letter that serves as one. A number speaks for itself.
+fn is_sign(text: &str) -> bool {
+    let mut readable = text.chars().filter(|c| c.is_alphanumeric());
+    !text.is_empty() && readable.next().is_none_or(char::is_alphabetic) && readable.next().is_none()
 }
 
 fn caption(semantics: &Semantics, control: usize) -> Option<String> {

@@ -207,6 +207,20 @@ async fn an_icon_drawn_by_content_is_named_after_its_file() {
 }
 
 #[tokio::test]
+async fn a_control_that_shows_only_a_sign_has_its_tooltip_as_its_label() {
+    let tab = Tab::with(
+        r#"<a href=/ title="New calendar"><img alt="➕" width=20 height=20></a><button data-tooltip=Bold>B</button>
+        <button title=Copy aria-label="Copy link">⧉</button><button data-icon=cross>×</button>
+        <a href=/ title="Go to page 2">2</a><button title="Keeps it">OK</button>"#,
+    )
+    .await;
+    let tree = tab.read().await.content;
+    let controls = tree.descendants().filter(|node| matches!(&*node.role, "link" | "button"));
+    let words: Vec<_> = controls.map(|node| [&*node.label, &*node.text].join("|")).collect();
+    assert_eq!(words, ["New calendar|➕", "Bold|B", "Copy link|⧉", "|×", "|2", "|OK"]);
+}
+
+#[tokio::test]
 async fn a_browser_that_is_launched_has_a_valid_language() {
     let tab = Tab::on(ace_tests::TestHost::launch(&Default::default()).await).await;
     assert!(tab.eval("new Intl.Locale(navigator.language).language").await.is_string());
