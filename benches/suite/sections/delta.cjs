@@ -60,6 +60,10 @@ async function compareReads(tab, rounds) {
     Word: trial('changeWord', true),
     Element: trial('addWord', true),
     Idle: trial(null, true),
+    async Trip() {
+      await tab.evaluate('0');
+      return (await tab.timed('Runtime.evaluate', {expression: '1'})).ms;
+    },
   };
   return interleave(rounds, trials);
 }
