@@ -39,7 +39,12 @@ fn shapes(before: &str, c: char) -> bool {
 ///
 /// So a bare `[` is always ours, and page text cannot pass for a control.
 pub(crate) fn escape_into(out: &mut String, text: &str, special: &[char]) {
-    for c in text.chars() {
+    // Most text needs nothing, and is copied in one piece.
+    let is_plain = |c: char| (' '..='~').contains(&c) && c != '[' && !special.contains(&c);
+    let (plain, rest) =
+        text.split_at(text.bytes().take_while(|&byte| is_plain(byte.into())).count());
+    out.push_str(plain);
+    for c in rest.chars() {
         match c {
             '\n' => out.push_str("\\n"),
             '\t' => out.push(' '),

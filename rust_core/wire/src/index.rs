@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::{Action, Node, NodeId};
 
@@ -30,6 +31,7 @@ pub const SECTION_ROLES: &[&str] =
 /// More text or nodes than this is a section of the page, not a card.
 const CARD_TEXT: usize = 400;
 const CARD_NODES: usize = 16;
+const SHELVES: usize = 64;
 
 /// Whether a person operates it, or could if it were enabled.
 pub fn is_control(node: &Node) -> bool {
@@ -73,7 +75,14 @@ pub struct Index<'a> {
     ends: Vec<usize>,
     /// How much telling text comes before each position. A button's name tells nothing.
     text_before: Vec<usize>,
-    look_alikes: HashMap<(&'a str, &'a str), Vec<usize>>,
+    /// By the length of a name, so that a question about one node hashes few of the others.
+    shelves: [Shelf<'a>; SHELVES],
+}
+
+#[derive(Default)]
+struct Shelf<'a> {
+    positions: Vec<usize>,
+    by_role_and_name: OnceLock<HashMap<(&'a str, &'a str), Vec<usize>>>,
 }
 
 impl<'a> Index<'a> {
@@ -83,7 +92,7 @@ impl<'a> Index<'a> {
             parents: Vec::new(),
             ends: Vec::new(),
             text_before: vec![0],
-            look_alikes: HashMap::new(),
+            shelves: std::array::from_fn(|_| Shelf::default()),
         };
         index.add(root, 0);
         index
@@ -96,7 +105,7 @@ impl<'a> Index<'a> {
         self.ends.push(at);
         let telling = if node.role == "button" { 0 } else { node.name().len() };
         self.text_before.push(self.text_before[at] + telling);
-        self.look_alikes.entry((&node.role, node.name())).or_default().push(at);
+        self.shelves[node.name().len() % SHELVES].positions.push(at);
         node.children.iter().for_each(|child| self.add(child, at));
         self.ends[at] = self.nodes.len();
     }
@@ -144,16 +153,29 @@ impl<'a> Index<'a> {
         self.text_before[range.end] - self.text_before[range.start]
     }
 
+    /// The positions of all nodes with this one's role and name, in order.
+    fn look_alikes(&self, at: usize) -> &[usize] {
+        let likeness = |at: usize| (&*self.nodes[at].role, self.nodes[at].name());
+        let shelf = &self.shelves[self.nodes[at].name().len() % SHELVES];
+        let groups = shelf.by_role_and_name.get_or_init(|| {
+            let mut groups = HashMap::<_, Vec<_>>::new();
+            shelf
+                .positions
+                .iter()
+                .for_each(|&own| groups.entry(likeness(own)).or_default().push(own));
+            groups
+        });
+        &groups[&likeness(at)]
+    }
+
     /// Whether it has a name, and no other node has that name and its role.
     pub fn is_unmistakable(&self, at: usize) -> bool {
-        let node = self.nodes[at];
-        !node.name().is_empty() && self.look_alikes[&(&*node.role, node.name())].len() == 1
+        !self.nodes[at].name().is_empty() && self.look_alikes(at).len() == 1
     }
 
     /// The node's row or card: as much around it as belongs to none of its look-alikes.
     pub fn context(&self, at: usize) -> Range<usize> {
-        let node = self.nodes[at];
-        let alike = &self.look_alikes[&(&*node.role, node.name())];
+        let alike = self.look_alikes(at);
         let before = alike[..alike.partition_point(|&other| other < at)].last().copied();
         let after = alike.get(alike.partition_point(|&other| other < self.ends[at])).copied();
         let own_text = self.text_in(at..at + 1);
