@@ -74,9 +74,10 @@ pub(super) fn answer(method: &str, mut result: Value, grant: &Grant) -> Value {
     }
 }
 
-/// Without the headers, which hold cookies.
+/// A policy needs only the origin. Headers hold cookies, and another site's address may hold a login's code.
 pub(super) fn paused_request(paused: &Value) -> Value {
-    json!({"requestId": paused["requestId"], "frameId": paused["frameId"], "request": {"url": paused["request"]["url"]}})
+    let site = paused["request"]["url"].as_str().and_then(site_of).unwrap_or_default();
+    json!({"requestId": paused["requestId"], "frameId": paused["frameId"], "request": {"url": site}})
 }
 
 pub(super) fn check_action(params: &Value) -> Result<(), &'static str> {

@@ -100,6 +100,17 @@ async fn there_is_no_other_tab_no_script_no_cookie_and_no_file() {
     page.send("Fetch.continueRequest", paused.clone()).await.unwrap();
     tab.until("performance.getEntriesByType('navigation')[0].type == 'reload' && window.out && !window.ran").await;
     assert_hides(told + &paused.to_string(), &["oatmeal", "iary", "arlier"]);
+    // Of where the person goes next, it learns only the site.
+    drop(tab.session.send("Page.navigate", json!({"url": site.cross_site_url("/in?code=1")})));
+    let mut paused = loop {
+        let event = events.next().await.unwrap();
+        if event.method == "Fetch.requestPaused" && event.params["frameId"] == tab.id {
+            break event.params.clone();
+        }
+    };
+    assert_eq!(paused["request"], json!({"url": site.cross_site_url("")}));
+    paused["errorReason"] = "Aborted".into();
+    page.send("Fetch.failRequest", paused).await.unwrap();
 
     let socket = person.socket();
     let mode = |path: &std::path::Path| path.metadata().unwrap().permissions().mode() & 0o777;
