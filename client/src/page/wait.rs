@@ -43,7 +43,10 @@ impl Page {
                 break;
             }
             // The words may be missing only because the document is still loading.
-            self.await_readiness(left(), deadline).await?;
+            let loaded = self.await_readiness(left(), deadline).await?;
+            if loaded.ready && is_over(&self.censored(loaded)) {
+                return Ok(());
+            }
         }
         let how = if wanted { "appear" } else { "go" };
         Err(Error::timeout(format!("waiting for {} to {how}", quote(text)), patience))

@@ -53,7 +53,8 @@ pub fn is_relevant_attribute(name: &str) -> bool {
     ];
     name.starts_with("aria-")
         || NAMES.contains(&name)
-        || crate::semantics::HINT_ATTRIBUTES.contains(&name)
+        || crate::semantics::TOOLTIP_ATTRIBUTES.contains(&name)
+        || crate::semantics::ICON_ATTRIBUTES.contains(&name)
 }
 
 /// A scene in the making, unchecked.

@@ -4,17 +4,17 @@ use super::{Semantics, vocabulary};
 use crate::scene::Flag;
 use crate::text::excerpt;
 
-/// Attributes in which pages put a tooltip or an icon's name, best first.
-pub const HINT_ATTRIBUTES: [&str; 8] = [
+/// Attributes in which pages put a tooltip, best first.
+pub const TOOLTIP_ATTRIBUTES: [&str; 6] = [
     "title",
     "data-tooltip",
     "data-title",
     "data-original-title",
     "data-bs-original-title",
     "data-bs-title",
-    "data-icon",
-    "icon",
 ];
+/// And those in which they put an icon's name.
+pub const ICON_ATTRIBUTES: [&str; 2] = ["data-icon", "icon"];
 
 /// Nodes that are searched for a clue.
 const MOST_NODES: usize = 24;
@@ -39,18 +39,16 @@ impl Semantics<'_> {
     }
 
     pub fn tooltip(&self, node: usize) -> Option<&str> {
-        let mut names = HINT_ATTRIBUTES.iter().filter(|name| !name.ends_with("icon"));
-        names.find_map(|name| self.scene.filled_attribute(node, name))
+        TOOLTIP_ATTRIBUTES.iter().find_map(|name| self.scene.filled_attribute(node, name))
     }
 
     /// A clue that only an icon would have: a tooltip, an SVG title, an icon class or a file name.
     pub fn icon_hint(&self, node: usize) -> Option<String> {
         let scene = self.scene;
-        let tooltip = |node| {
-            HINT_ATTRIBUTES
-                .iter()
-                .find_map(|name| scene.filled_attribute(node, name))
-                .map(str::to_owned)
+        let stated = |node| {
+            let icon =
+                || ICON_ATTRIBUTES.iter().find_map(|name| scene.filled_attribute(node, name));
+            self.tooltip(node).or_else(icon).map(str::to_owned)
         };
         let icon_name = |node| match scene.tag(node) {
             "svg" => self.svg_title(node).map(str::to_owned),
@@ -70,7 +68,7 @@ impl Semantics<'_> {
         let image = |node| {
             file_stem(scene.attribute(node, "src").or_else(|| scene.attribute(node, ":image"))?)
         };
-        self.first_clue(node, &[&tooltip, &icon_name, &icon_class, &image])
+        self.first_clue(node, &[&stated, &icon_name, &icon_class, &image])
     }
 
     /// Any clue at all, for a control, which must be told from its neighbours.

@@ -22,7 +22,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use field::FieldKind;
-pub use hint::HINT_ATTRIBUTES;
+pub use hint::{ICON_ATTRIBUTES, TOOLTIP_ATTRIBUTES};
 pub use name::Source;
 use relations::Relations;
 pub use role::{Role, Traits};
