@@ -7,7 +7,7 @@ use ace_client::Result;
 use ace_client::cdp::Session;
 use ace_client::wire::{Action, ChangesParams, Node, ReadParams};
 use ace_tests::likeness::comparable_effects;
-use ace_tests::{Site, TestHost, plausible};
+use ace_tests::{Site, TestHost, eval, plausible};
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 
@@ -17,6 +17,12 @@ use super::{NAMES, Page, assert_none, conformance_pages, hosts};
 const MOST_ALIKE: usize = 6;
 const PAGES_AT_ONCE: usize = 3;
 const CLOCK_RETRIES: usize = 2;
+/// The bridge knows a clock by three ticks. Not every `setInterval` shows any.
+const AWAIT_TICKS: &str = "new Promise((done, _, ticks = 0) => {
+    const all = {subtree: true, childList: true, characterData: true};
+    new MutationObserver(() => ++ticks == 3 && done()).observe(document, all);
+    setTimeout(done, 5000);
+})";
 
 /// A tab in a context of its own, which goes when this is dropped.
 async fn open(host: &TestHost, downloads: &Path) -> Result<Session> {
@@ -57,12 +63,17 @@ fn offers(tree: &Node) -> Vec<(usize, Action)> {
 }
 
 /// Loads the page anew, so that one difference does not cause the next, and acts.
-async fn outcome(tab: &Session, url: &str, offer: (usize, Action), file: &Path) -> Result<Value> {
+async fn outcome(tab: &Session, page: &Page, offer: (usize, Action), file: &Path) -> Result<Value> {
     let (place, action) = offer;
     // By way of another page, or the browser would restore the fields and the scroll position.
     tab.send("Page.navigate", json!({"url": "about:blank"})).await?;
-    tab.send("Page.navigate", json!({"url": url})).await?;
-    let before = read(tab).await?;
+    tab.send("Page.navigate", json!({"url": page.url})).await?;
+    let mut before = read(tab).await?;
+    // A page may be ready just as its clock first ticks, and so on every try.
+    if page.has_clock {
+        eval(tab, AWAIT_TICKS).await;
+        before = read(tab).await?;
+    }
     let Some(node) = before.descendants().nth(place) else { return Ok(json!("no such node")) };
     let mut params = plausible(node, action, 0, file);
     if action == Action::Drag {
@@ -93,7 +104,7 @@ async fn compare(hosts: &[TestHost; 2], page: &Page, file: &Path) -> (usize, Vec
             tabs = new_tabs().await;
         }
         let told = async |tab| {
-            let mut told = outcome(tab, &page.url, offer, file).await?.to_string();
+            let mut told = outcome(tab, page, offer, file).await?.to_string();
             told.retain(|c| !(page.has_clock && c.is_ascii_digit()));
             Result::<_>::Ok(told)
         };
